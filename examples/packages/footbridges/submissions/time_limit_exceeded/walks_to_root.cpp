@@ -1,0 +1,42 @@
+#include <bits/stdc++.h>
+using namespace std;
+
+void solve() {
+    int n, m;
+    string s;
+    cin >> n >> m >> s;
+    vector<vector<pair<int, int>>> adj(n);
+    vector<int> bad(n), seen(n), parent(n), edge(n);
+    for (int v = 0; v < n; v++) bad[v] = s[v] - '0';
+    for (int i = 0; i < m; i++) {
+        int u, v;
+        cin >> u >> v;
+        u--, v--;
+        adj[u].push_back({v, i});
+        adj[v].push_back({u, i});
+        bad[u] ^= 1;
+    }
+    string owner(m, '1');
+    for (int root = 0; root < n; root++) {
+        if (seen[root]) continue;
+        seen[root] = 1;
+        vector<int> order{root};
+        for (size_t i = 0; i < order.size(); i++)
+            for (auto [u, id] : adj[order[i]])
+                if (!seen[u]) seen[u] = 1, parent[u] = order[i], edge[u] = id, order.push_back(u);
+        for (int i = order.size() - 1; i > 0; i--) {
+            int v = order[i];
+            if (bad[v])
+                for (; v != root; v = parent[v]) owner[edge[v]] = owner[edge[v]] == '1' ? '2' : '1';
+        }
+    }
+    cout << owner << "\n";
+}
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int t;
+    cin >> t;
+    while (t--) solve();
+}

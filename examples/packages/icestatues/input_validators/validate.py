@@ -1,0 +1,28 @@
+import re
+import sys
+
+lines = iter(sys.stdin.buffer.read().decode("latin-1").split("\n"))
+
+
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        print(message, file=sys.stderr)
+        sys.exit(43)
+
+
+def ints(count: int, low: int, high: int) -> list[int]:
+    tokens = next(lines, "").split(" ")
+    require(len(tokens) == count, f"expected {count} integers on the line")
+    require(all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", x) for x in tokens), "malformed integer")
+    values = [int(x) for x in tokens]
+    require(all(low <= x <= high for x in values), f"integer outside [{low}, {high}]")
+    return values
+
+
+n, s = ints(2, 0, 10**14)
+require(1 <= n <= 10**5, "n is out of range")
+for _ in range(n):
+    w, r = ints(2, 1, 10**9)
+    require(r <= 10**4, "r is too large")
+require(list(lines) == [""], "expected one final newline and nothing after it")
+sys.exit(42)
