@@ -18,6 +18,7 @@ _SECONDS_PER_MB = 2
 class Checked(BaseModel):
     text: str | None = None  # in its clean form
     fault: str | None = None
+    undecided: bool = False  # it is not used, though it may be valid
 
 
 class Drawn(BaseModel):

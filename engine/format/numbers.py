@@ -212,3 +212,10 @@ class More(Kind):
 
     def present(self, values: list[int]) -> Any:
         return bool(values[0])
+
+
+class MoreOnLine(More):
+    opens_line = True
+
+    def parse(self, cursor: Cursor) -> list[int]:
+        return [int(not cursor.at_line_end())]

@@ -10,6 +10,7 @@ class Cursor:
         self._lines = text.rstrip().split("\n")
         self._row = self._column = 0
         self._words = self._lines[0].split()
+        self._separated = False
 
     def next(self, kind: Kind, site: int) -> list[int]:
         if kind is END_OF_LINE:
@@ -39,9 +40,17 @@ class Cursor:
         self._column += len(words) * found
         return found
 
+    def split_at(self, separator: str) -> None:
+        if self._words:
+            self._words = [word.strip() for word in self._lines[self._row].split(separator)]
+        self._separated = True
+
     def rest_of_line(self) -> str:
+        """Up to the next separator, if the line has one."""
         if self.at_line_end():
             return ""
+        if self._separated:
+            return self.words(1)[0]
         rest = self._lines[self._row].split(None, self._column)[-1].strip()
         self._column = len(self._words)
         return rest
@@ -64,5 +73,5 @@ class Cursor:
         if not self.at_line_end():
             raise self.error(f"unexpected {self._words[self._column][:30]!r} where the line should end")
         self._row += 1
-        self._column = 0
+        self._column, self._separated = 0, False
         self._words = self._lines[self._row].split() if self._row < len(self._lines) else []

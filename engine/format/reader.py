@@ -8,9 +8,9 @@ from types import FrameType
 from typing import Any, Protocol
 
 from .graphs import Graph
-from .numbers import CaseCount, Choice, Int, Ints, More, Real
+from .numbers import CaseCount, Choice, Int, Ints, More, MoreOnLine, Real
 from .strings import Text
-from .tape import CASE, END_OF_LINE, Field, Invalid, Kind, Tape, TooBig
+from .tape import CASE, END_OF_LINE, Field, Invalid, Kind, Separator, Tape, TooBig, Undecided
 
 Integer = int  # inside Reader, `int` is a method
 
@@ -62,6 +62,7 @@ class Reader:
         self._tape: Tape = []
         self._line_open = self._after_block = False
         self._totals: dict[Integer, Integer] = {}
+        self._on_line: dict[Integer, Integer] = {}
 
     def int(self, lo: Integer, hi: Integer, *, exclude: Container[Integer] = (), total: Integer | None = None) -> Any:
         site = self._site()
@@ -132,11 +133,22 @@ class Reader:
         self._totals[site] = self._totals.get(site, -1) + 1
         return self._read(More(self._totals[site]), site)
 
+    def more_on_line(self) -> Any:
+        site = self._site()
+        so_far = self._on_line[site] = self._on_line.get(site, -1) + 1
+        return self._read(MoreOnLine(so_far), site)
+
+    def separator(self, text: str) -> None:
+        if self._line_open:
+            raise ValueError("r.separator comes before the first read of its line")
+        self._read(Separator(text), self._site())
+
     def eol(self) -> None:
         # A tree, graph, grid or case count has ended its own line.
         if not self._after_block:
             self._mark(END_OF_LINE)
         self._line_open = self._after_block = False
+        self._on_line.clear()
 
     def blank_line(self) -> None:
         self._close_line()
@@ -148,6 +160,10 @@ class Reader:
             while frame.f_back and frame.f_code.co_filename != "format.py":
                 frame = frame.f_back
             raise Invalid(f"a guarantee is broken: {message or f'line {frame.f_lineno} of the format'}")
+
+    def undecided(self) -> None:
+        if not self._lenient:
+            raise Undecided("the format cannot tell whether the guarantees hold for this input")
 
     def total(self, amount: Integer, limit: Integer) -> None:
         site = self._site()

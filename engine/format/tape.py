@@ -18,6 +18,10 @@ class TooBig(Invalid):
     """The input outgrew the size that was asked for."""
 
 
+class Undecided(Invalid):
+    """The format cannot tell whether a guarantee holds, so the input is not used."""
+
+
 class Kind:
     """One sort of thing that a format can read, with its bounds.
 
@@ -68,6 +72,30 @@ END_OF_LINE = Mark()
 CASE = Mark()
 
 
+class Separator(Kind):
+    """What stands between the values of this line, in the place of a space."""
+
+    length = 0
+
+    def __init__(self, text: str) -> None:
+        if not text.strip():
+            raise ValueError("a separator needs a character other than space")
+        self.text = text
+
+    def parse(self, cursor: Cursor) -> list[int]:
+        cursor.split_at(self.text.strip())
+        return []
+
+    def draw(self, style: Style, site: int) -> list[int]:
+        return []
+
+    def options(self, window: Window, site: int) -> Iterator[list[int]]:
+        return iter([[]])
+
+    def fit(self, values: list[int]) -> list[int]:
+        return []
+
+
 class Field:
     """One read. `site` identifies the place in the format's code that made it."""
 
@@ -87,12 +115,15 @@ Size = tuple[int, int, list[int], str]
 def render(tape: Tape) -> str:
     lines: list[str] = []
     words: list[str] = []
+    between = " "
     for field in tape:
         if field.kind is END_OF_LINE:
-            lines.append(" ".join(words) + "\n")
-            words = []
-        elif field.values and (word := field.kind.show(field.values)):
-            words.append(word)
+            lines.append(between.join(words) + "\n")
+            words, between = [], " "
+        elif not field.values:
+            between = field.kind.text if isinstance(field.kind, Separator) else between
+        elif word := field.kind.show(field.values):
+            words.append(word if between == " " or field.kind.is_text else word.replace(" ", between))
     return "".join(lines)
 
 

@@ -18,7 +18,7 @@ from .parsing import Cursor
 from .reader import Format
 from .replaying import replay
 from .styles import Style, Window
-from .tape import CASE, Invalid, Tape, render, size_of
+from .tape import CASE, Invalid, Tape, Undecided, render, size_of
 
 Answer = dict[str, Any]
 
@@ -41,12 +41,12 @@ def _smallest_first(tapes: Iterable[Tape]) -> list[str]:
 
 def validate(form: Format, texts: list[str]) -> Answer:
     """Each text in its clean form, or why it is invalid."""
-    results = []
+    results: list[Answer] = []
     for text in texts:
         try:
             results.append({"text": render(_parse(form, text))})
         except Invalid as error:
-            results.append({"fault": str(error)})
+            results.append({"fault": str(error), "undecided": isinstance(error, Undecided)})
     return {"results": results}
 
 
