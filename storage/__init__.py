@@ -3,5 +3,6 @@
 from storage.database import Database, StorageError
 from storage.documents import Documents
 from storage.jobs import JobLedger, Usage
+from storage.model_requests import RequestLedger
 
-__all__ = ["Database", "Documents", "JobLedger", "StorageError", "Usage"]
+__all__ = ["Database", "Documents", "JobLedger", "RequestLedger", "StorageError", "Usage"]

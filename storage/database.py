@@ -11,6 +11,7 @@ import aiosqlite
 
 from storage.documents import Documents
 from storage.jobs import JobLedger
+from storage.model_requests import RequestLedger
 
 
 class StorageError(Exception):
@@ -26,6 +27,12 @@ class Database:
         self.counterexamples = Documents(connection, "counterexamples")
         self.languages = Documents(connection, "languages")
         self.problems = Documents(connection, "problems")
+        self.model_requests = RequestLedger(connection)
+        self.bindings = Documents(connection, "bindings")
+        self.kit_histories = Documents(connection, "kit_histories")
+        self.preparations = Documents(connection, "preparations")
+        self.transcripts = Documents(connection, "transcripts")
+        self.finished_contests = Documents(connection, "finished_contests")
 
     @classmethod
     async def open(cls, path: Path) -> Self:

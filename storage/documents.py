@@ -13,6 +13,15 @@ class Documents:
         rows = await self._connection.execute_fetchall(f"SELECT json FROM {self._table} WHERE key = ?", (key,))
         return next((row[0] for row in rows), None)
 
+    async def keys(self, prefix: str = "") -> list[str]:
+        """The keys that start so, in the order in which they were last written."""
+        query = f"SELECT key FROM {self._table} WHERE key >= ? AND key < ? ORDER BY rowid"
+        return [row[0] for row in await self._connection.execute_fetchall(query, (prefix, prefix + "\U0010ffff"))]
+
+    async def add(self, key: str, json: str) -> None:
+        """Store it unless the key is taken."""
+        await self._connection.execute(f"INSERT OR IGNORE INTO {self._table} (key, json) VALUES (?, ?)", (key, json))
+
     async def put(self, key: str, json: str) -> None:
         await self._connection.execute(f"REPLACE INTO {self._table} (key, json) VALUES (?, ?)", (key, json))
 
