@@ -14,6 +14,7 @@ class Comparison(BaseModel, frozen=True):
     ignore_case: bool = False
     tolerance: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     checker: Program | None = None
+    icpc_arguments: list[str] | None = None  # if given, the checker is an ICPC output validator with these flags
 
 
 class Part(BaseModel, frozen=True):
@@ -25,6 +26,9 @@ class Part(BaseModel, frozen=True):
     validator: Program | None = None
     references: list[Program] = []
     generators: list[Program] = []
+    large_generators: list[Program] = []
+    tests: list[str] = []  # inputs
+    from_package: bool = False  # its validator must exit with 42, and not all of its references need compile
     comparison: Comparison | None = None
     notes: dict[str, str] = {}  # the author's reasoning, by heading
 
@@ -34,7 +38,7 @@ class Part(BaseModel, frozen=True):
 
 
 class Kit(BaseModel, frozen=True):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     parts: list[Part]
 
     @property
@@ -42,8 +46,23 @@ class Kit(BaseModel, frozen=True):
         return list(dict.fromkeys(part.model for part in self.parts if part.model))
 
     @property
+    def references(self) -> list[Program]:
+        return [reference for part in self.parts for reference in part.references]
+
+    @property
     def has_trusted_reference(self) -> bool:
         return any(part.references and part.model is None for part in self.parts)
+
+    def ignoring_case(self) -> "Kit":
+        """Return this kit with a model's comparisons as lenient as a judge that ignores letter case."""
+        return Kit(
+            parts=[
+                part.model_copy(update={"comparison": part.comparison.model_copy(update={"ignore_case": True})})
+                if part.model and part.comparison
+                else part
+                for part in self.parts
+            ]
+        )
 
     def replaced_by(self, given: Part) -> "Kit":
         """Return this kit with the given files in the place of its own of the same sort."""
@@ -51,12 +70,14 @@ class Kit(BaseModel, frozen=True):
             return self
         sorts = ("format", "validator", "references", "generators", "comparison")
         removed = {sort: getattr(Part(), sort) for sort in sorts if getattr(given, sort)}
+        if given.generators:
+            removed["large_generators"] = []
         parts = [given, *(part.model_copy(update=removed) for part in self.parts)]
         return Kit(parts=[part for part in parts if not part.is_empty])
 
 
 class TrustedKit(BaseModel, frozen=True):
-    """What the operator stored for a link."""
+    """What the operator stored for a link, or a problem package holds."""
 
     kit: Kit
     problem: Problem
