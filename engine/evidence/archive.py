@@ -38,7 +38,7 @@ def read_zip(data: bytes) -> Record:
                 MAX_EVIDENCE_BYTES,
             )
             content = json.loads(archive.read(_RECORD))
-            if content["format_version"] > 1:
+            if content["format_version"] > 2:
                 raise Refusal("This evidence was written by a newer stressbot. Upgrade to replay it.")
             record = Record.model_validate(content)
             for found in (

@@ -1,14 +1,13 @@
 """The content of evidence.json. A change to it needs a new `format_version`."""
 
 import hashlib
-import re
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from engine.kits.kit import Kit
+from engine.kits.sources import kit_sources, program_sources
 from engine.problems.problem import Problem
 from engine.programs import Program
 from engine.results import Result
@@ -23,7 +22,7 @@ class Counts(BaseModel):
 
 
 class Record(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     created_at: datetime
     stressbot_version: str
     result: Result
@@ -40,25 +39,8 @@ class Record(BaseModel):
 
     def sources(self) -> dict[str, str]:
         """Every source by its path in the zip. Users' file names are reduced to harmless characters."""
-        found = {f"sources/solution{self.solution.suffix}": self.solution.source}
-        programs = [("sources", self.solution)]
-        for number, part in enumerate(self.kit.parts, 1):
-            folder = f"sources/kit{number}-{_harmless(part.name)}"
-            if part.format:
-                found[f"{folder}/format.py"] = part.format
-            roles: dict[str, Sequence[Program | None]] = {
-                "reference": part.references,
-                "generator": part.generators,
-                "validator": [part.validator],
-                "checker": [part.comparison.checker if part.comparison else None],
-            }
-            for role, members in roles.items():
-                for index, program in enumerate(filter(None, members), 1):
-                    found[f"{folder}/{role}{index if len(members) > 1 else ''}{program.suffix}"] = program.source
-                    programs.append((folder, program))
-        for folder, program in programs:
-            found.update({f"{folder}/{_harmless(name)}": text for name, text in program.headers.items()})
-        return found
+        kit = {f"sources/{name}": text for name, text in kit_sources(self.kit).items()}
+        return program_sources(self.solution, "sources", "solution") | kit
 
     def files(self) -> dict[str, bytes]:
         """The plain copies, for people, of what the JSON holds."""
@@ -69,7 +51,3 @@ class Record(BaseModel):
 
 def hashes(files: dict[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-
-
-def _harmless(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.-]", "_", name)[:60]

@@ -26,7 +26,7 @@ async def replay(backend: Backend, record: Record, solution: Program | None) -> 
         contestant, jury = await both(
             Contestant.load(boxes, solution or record.solution, *limits), Jury.load(boxes, record.kit)
         )
-        trial = Trial(contestant, jury, problem.samples if problem else [])
+        trial = Trial(contestant, jury, problem)
         checked = CheckedTrial(trial, boxes) if contestant.executable.language.diagnostics else None
         try:
             if solution and (other := await fail_afresh(trial, text, None)):
