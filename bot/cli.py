@@ -5,19 +5,33 @@ import logging
 import math
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Annotated, Any, NoReturn, TypeVar
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from bot import local_files, terminal
+from bot.cli_parts import (
+    PROBLEM_HELP,
+    Checker,
+    Format,
+    Generators,
+    IgnoreCase,
+    Index,
+    References,
+    Samples,
+    Source,
+    Tolerance,
+    Validator,
+    fail,
+    with_engine,
+)
+from bot.kit_cli import kit
 from bot.reply import printable, reply_to
-from engine import Engine, Outcome, ProblemSource, Refusal, Request, Result, Settings, health
+from engine import Engine, Outcome, Refusal, Request, Result, Settings, health
 from engine.evidence.archive import MAX_EVIDENCE_BYTES
 from engine.programs import LANGUAGE_NAMES
-from engine.texts import MAX_INPUT_BYTES
-
-T = TypeVar("T")
+from engine.texts import MAX_INPUT_BYTES, read_bytes, read_text
 
 app = typer.Typer(
     help="Find the smallest input on which a competitive-programming solution fails.",
@@ -25,7 +39,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-kit = typer.Typer(help="Manage trusted kits.", no_args_is_help=True)
 app.add_typer(kit, name="kit")
 
 EXIT_CODES = {
@@ -37,34 +50,9 @@ EXIT_CODES = {
 }
 
 
-def _kit_option(name: str, text: str) -> Any:
-    return Option(name, help=text, rich_help_panel="Kit files", show_default=False)
-
-
-References = Annotated[list[Path] | None, _kit_option("--ref", "A right solution; exit 3 means too big. Repeatable.")]
-Format = Annotated[Path | None, _kit_option("--format", "Python that defines read(r).")]
-Generators = Annotated[list[Path] | None, _kit_option("--gen", "Prints an input for the seed in argv[1]. Repeatable.")]
-Validator = Annotated[Path | None, _kit_option("--validator", "Exits 0 or 42 if the input on stdin is valid.")]
-Checker = Annotated[Path | None, _kit_option("--checker", "Has testlib's arguments and exit codes.")]
-IgnoreCase = Annotated[bool, _kit_option("--ignore-case", "Compare tokens in any letter case.")]
-Tolerance = Annotated[float | None, _kit_option("--tolerance", "Allowed absolute or relative error.")]
-Index = Annotated[str | None, Option(help="The problem's letter, on a whole contest's page.")]
 Language = Annotated[str | None, Option(help=f"One of {', '.join(LANGUAGE_NAMES)}. Default: by the file's name.")]
 Evidence = Annotated[Path | None, Option(help="Write the evidence to this zip.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(printable(message), err=True)
-    raise typer.Exit(2)
-
-
-def _with_engine(work: Callable[[Engine], Coroutine[Any, Any, T]]) -> T:
-    async def run() -> T:
-        async with Engine(Settings.load()) as engine:
-            return await work(engine)
-
-    return asyncio.run(run())
 
 
 def _judge(
@@ -74,7 +62,7 @@ def _judge(
     try:
         if zip_to:
             local_files.require_writable(zip_to)
-        result = _with_engine(work)
+        result = with_engine(work)
     except Refusal as refusal:
         result = Result(outcome=Outcome.ERROR, headline=str(refusal))
     if as_json:
@@ -85,7 +73,7 @@ def _judge(
         try:
             local_files.write_bytes(zip_to, result.evidence)
         except Refusal as refusal:
-            _fail(str(refusal))
+            fail(str(refusal))
         typer.echo(f"The evidence is in {zip_to}", err=True)
     elif result.input_summary and not as_json:
         typer.echo("For the whole input, add --evidence FILE.zip or --json.", err=True)
@@ -95,8 +83,9 @@ def _judge(
 @app.command()
 def check(
     solution: Annotated[Path, Argument(help="The source file to test.")],
-    problem: Annotated[str | None, Option(metavar="LINK|FILE", help="A link, a saved page or a text file.")] = None,
+    problem: Annotated[str | None, Option(metavar="LINK|FILE", help=PROBLEM_HELP)] = None,
     index: Index = None,
+    samples: Samples = None,
     ref: References = None,
     form: Format = None,
     gen: Generators = None,
@@ -120,9 +109,9 @@ def check(
                 raise Refusal(f"{option} must be a number above 0.")
         request = Request(
             solution=local_files.read_program(solution, language),
-            problem=local_files.read_problem(problem, index),
+            problem=local_files.read_problem(problem, index, samples),
             given=local_files.read_kit(ref or [], form, gen, validator, checker, ignore_case, tolerance),
-            input=local_files.read_text(own_input, MAX_INPUT_BYTES) if own_input else None,
+            input=read_text(own_input, MAX_INPUT_BYTES) if own_input else None,
             seconds=seconds,
             seed=seed,
             evidence=evidence is not None,
@@ -166,7 +155,7 @@ def replay(
 
     async def work(engine: Engine) -> Result:
         other = local_files.read_program(solution, language) if solution else None
-        job = await engine.replay(local_files.read_bytes(evidence, MAX_EVIDENCE_BYTES), other)
+        job = await engine.replay(read_bytes(evidence, MAX_EVIDENCE_BYTES), other)
         return await terminal.follow(job, quiet=as_json)
 
     result = _judge(work, (solution or evidence).name, as_json, None)
@@ -175,41 +164,21 @@ def replay(
 
 @app.command()
 def problem(
-    source: Annotated[str, Argument(metavar="LINK|FILE", help="A link, a saved page or a text file.")],
+    source: Source,
     index: Index = None,
+    samples: Samples = None,
     as_json: Json = False,
 ) -> None:
     """Show a problem as the model would get it."""
     try:
-        found = _with_engine(lambda engine: engine.problem(local_files.read_problem(source, index)))
+        found = with_engine(lambda engine: engine.problem(local_files.read_problem(source, index, samples)))
     except Refusal as refusal:
-        _fail(str(refusal))
-    typer.echo(found.model_dump_json(ensure_ascii=True) if as_json else terminal.render_problem(found))
-
-
-@kit.command("add")
-def add_kit(
-    link: Annotated[str, Argument(help="The problem's link, on any judge.")],
-    problem: Annotated[Path | None, Option(help="Its saved page or text, for the samples and limits.")] = None,
-    ref: References = None,
-    form: Format = None,
-    gen: Generators = None,
-    validator: Validator = None,
-    checker: Checker = None,
-    ignore_case: IgnoreCase = False,
-    tolerance: Tolerance = None,
-) -> None:
-    """Test a kit and store it. The link then needs no fetch and no model, in chat too."""
-    try:
-        document = local_files.read_problem(str(problem)).document if problem else None
-        part = local_files.read_kit(ref or [], form, gen, validator, checker, ignore_case, tolerance)
-        with terminal.status_line() as report:
-            stored = _with_engine(
-                lambda engine: engine.add_kit(ProblemSource(link=link, document=document), part, report)
-            )
-    except Refusal as refusal:
-        _fail(str(refusal))
-    typer.echo(printable(f"Stored a trusted kit for {stored.link}"))
+        fail(str(refusal))
+    typer.echo(
+        found.model_dump_json(ensure_ascii=True, exclude={"pictures": {"__all__": {"base64"}}})
+        if as_json
+        else terminal.render_problem(found)
+    )
 
 
 @app.command()
@@ -223,7 +192,7 @@ def doctor() -> None:
     try:
         checks = asyncio.run(examine())
     except Refusal as refusal:
-        _fail(str(refusal))
+        fail(str(refusal))
     for each in checks:
         text = each.text.replace("\n", "\n" + " " * 20)
         typer.echo(printable(f"{'ok' if each.ok else 'MISSING':8}{each.name:12}{text}"))
@@ -242,4 +211,4 @@ def serve() -> None:
     try:
         asyncio.run(serve(Settings.load()))
     except Refusal as refusal:
-        _fail(str(refusal))
+        fail(str(refusal))

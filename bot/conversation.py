@@ -2,41 +2,21 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Protocol
+from collections.abc import Awaitable, Callable
 
-from bot.drafts import DRAFT_MINUTES, Draft, Drafts, Upload, add_quoted, is_small_talk, read_message
+from bot.drafts import DRAFT_MINUTES, Drafts
+from bot.messages import Message, Thread
+from bot.moderation import Moderation
+from bot.pieces import Draft, add_quoted, is_small_talk, read_message
 from bot.reply import Reply, notice, reply_to
 from engine import Engine, Job, ProblemSource, Refusal, Request
 from engine.concurrency import stop
 from engine.problems.links import EXAMPLE_LINK
-from engine.programs import Program, supported_files
+from engine.programs import supported_files
 
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Message:
-    user: str  # unique across platforms
-    chat: str
-    text: str = ""
-    uploads: Sequence[Upload] = ()
-    language: str | None = None
-    quoted: "Message | None" = None  # the message that this one replies to; it supplies what this one lacks
-
-
-class Thread(Protocol):
-    """The one message with which the bot answers."""
-
-    progress_seconds: float  # between edits, to stay inside the platform's rate limits
-    follow_up: str  # how a missing piece is sent here; completes "Send it …"
-
-    async def show(self, reply: Reply) -> None:
-        """Send the message, or edit it if it has been sent."""
-
-    async def finish(self, reply: Reply) -> None:
-        """The same, with the reply's files, and by another way if the message is gone."""
+_MOST_MEMBERSHIP_CHECKS = 20
 
 
 def introduction(how: str) -> Reply:
@@ -46,7 +26,9 @@ def introduction(how: str) -> Reply:
             f"{how} For example: {EXAMPLE_LINK} with solution.cpp.",
             f"I read {supported_files()} files. Add pypy, cpp17 or cpp23 to choose how yours is run; "
             "I remember the choice. /cancel stops your job.",
-            "The statement goes to a language model, which writes the references. Your code does not.",
+            "In the place of a link I take the saved page, a PDF, a screenshot or the text.",
+            "The statement goes to a language model, which writes the references. Your code may go there too, "
+            "but only if the first search finds nothing.",
             "Use me for practice only: judges forbid this help during a contest.",
         ],
     )
@@ -56,6 +38,8 @@ class Conversation:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._drafts = Drafts()
+        self._moderation = Moderation(engine)
+        self._last_group: dict[str, str] = {}  # by user
         self._answering: set[asyncio.Task[object]] = set()
 
     def expects(self, user: str, chat: str) -> bool:
@@ -71,13 +55,23 @@ class Conversation:
         if if_small_talk and not message.uploads and not message.quoted and is_small_talk(message.text):
             await thread.finish(if_small_talk)
             return
+        await self._reply(message, thread, lambda: self._answer(message, thread))
+
+    async def moderate(self, message: Message, thread: Thread, is_moderator: bool) -> None:
+        """Answer `/kit`. In a private chat, everyone is the moderator of their own kits."""
+        if message.group and not is_moderator:
+            await thread.finish(notice("Only a moderator can use /kit here."))
+        else:
+            await self._reply(message, thread, lambda: self._moderation.answer(message))
+
+    async def _reply(self, message: Message, thread: Thread, answer: Callable[[], Awaitable[Reply]]) -> None:
         task = asyncio.current_task()
         assert task
         self._answering.add(task)
         try:
             await thread.show(notice("⏳ Received"))
             try:
-                reply = await self._answer(message, thread)
+                reply = await answer()
             except Refusal as refusal:
                 reply = notice(str(refusal))
             except Exception:
@@ -96,16 +90,17 @@ class Conversation:
     async def _answer(self, message: Message, thread: Thread) -> Reply:
         key = message.user, message.chat
         sent = await read_message(message.text, message.uploads, message.language)
-        if message.quoted and not (sent.solution and sent.document):
+        if message.quoted and not (sent.solution and sent.problem.has_statement):
             sent = await add_quoted(sent, message.quoted.text, message.quoted.uploads)
         draft = self._drafts.complete(key, sent)
         solution = draft.solution and await self._engine.program(message.user, *draft.solution, draft.chosen_language)
-        if not solution or not (draft.link or draft.document):
-            self._drafts.keep(key, draft, waiting=True)
+        if not solution or not draft.has_problem:
+            self._drafts.keep(key, draft)
             return notice(_missing(draft, thread))
 
-        self._drafts.keep(key, replace(draft, solution=None), waiting=False)
-        job = await self._submit(message.user, draft, solution)
+        problem = draft.problem.model_copy(update={"scope": await self._scope(message, draft.problem)})
+        job = await self._engine.submit(Request(solution=solution, problem=problem), message.user)
+        self._drafts.forget(key)
         relay = asyncio.create_task(_relay_progress(job, thread))
         try:
             result = await job.result()
@@ -113,13 +108,25 @@ class Conversation:
         finally:
             await stop(relay)
         if result.needs_statement:
-            self._drafts.keep(key, replace(draft, document=None), waiting=True)
+            # A whole contest's page or PDF lacks only a letter, so it is kept too.
+            self._drafts.keep(key, draft if "index=" in result.message else draft.with_problem(document=None, files=()))
             return notice(f"{result.message}\nSend it {thread.follow_up}. {_kept(solution.name)}")
         return reply_to(result, solution.name)
 
-    async def _submit(self, user: str, draft: Draft, solution: Program) -> Job:
-        problem = ProblemSource(link=draft.link, document=draft.document)
-        return await self._engine.submit(Request(solution=solution, problem=problem), user)
+    async def _scope(self, message: Message, problem: ProblemSource) -> str:
+        """In a private chat, a link that is not bound there means what it does in a group of the sender's."""
+        if message.group:
+            self._last_group[message.user] = message.group
+        if message.group or not (problem.link and message.belongs_to) or problem.has_statement:
+            return message.scope
+        scopes = await self._engine.scopes_with(problem.link)
+        if message.scope not in scopes:
+            groups = [scope for scope in scopes if scope.startswith(f"{message.user.partition(':')[0]}:group:")]
+            groups.sort(key=lambda group: group != self._last_group.get(message.user))
+            for group in groups[:_MOST_MEMBERSHIP_CHECKS]:
+                if await message.belongs_to(group):
+                    return group
+        return message.scope
 
 
 def _kept(name: str) -> str:
@@ -129,10 +136,10 @@ def _kept(name: str) -> str:
 def _missing(draft: Draft, thread: Thread) -> str:
     if draft.solution:
         return (
-            f"I found no problem link. Send one like {EXAMPLE_LINK}, or the saved page or the statement's text, "
+            f"I found no problem link. Send one like {EXAMPLE_LINK}, or the saved page, a PDF or the text, "
             f"{thread.follow_up}. {_kept(draft.solution.name)}"
         )
-    if draft.link or draft.document:
+    if draft.has_problem:
         return f"I have the problem, but no solution file ({supported_files()}). Send it {thread.follow_up}."
     return f"I need a problem link, such as {EXAMPLE_LINK}, and your solution file. Send them {thread.follow_up}."
 

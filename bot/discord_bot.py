@@ -1,4 +1,4 @@
-"""Discord: `/stress`, `/cancel`, and direct messages. It needs no privileged intent."""
+"""Discord: `/stress`, `/statement`, `/cancel`, `/kit`, and direct messages. It needs no privileged intent."""
 
 import asyncio
 import io
@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -13,8 +14,10 @@ import discord
 import yarl
 from discord import app_commands
 
-from bot.conversation import Conversation, Message, introduction
-from bot.drafts import Upload
+from bot.conversation import Conversation, introduction
+from bot.messages import Message
+from bot.moderation import ACTIONS
+from bot.pieces import Upload
 from bot.reply import Reply
 from engine import Refusal, Settings
 from engine.concurrency import stop
@@ -53,11 +56,11 @@ def _files(reply: Reply) -> list[discord.File]:
 class _Thread:
     progress_seconds = 2.0
 
-    def __init__(self, source: discord.Interaction | discord.Message) -> None:
-        self._source = source
+    def __init__(self, source: discord.Interaction | discord.Message, private: bool = False) -> None:
+        self._source, self._private = source, private
         self._sent: discord.Message | None = None
         is_command = isinstance(source, discord.Interaction)
-        self.follow_up = "with /stress (a page or text goes in its statement option)" if is_command else "here"
+        self.follow_up = "with /statement" if is_command else "here"
 
     async def show(self, reply: Reply) -> None:
         source, content = self._source, render(reply)
@@ -69,7 +72,7 @@ class _Thread:
         elif source.response.is_done():
             await source.edit_original_response(content=content, attachments=_files(reply))
         else:
-            await source.response.send_message(content)
+            await source.response.send_message(content, ephemeral=self._private)
 
     async def finish(self, reply: Reply) -> None:
         source = self._source
@@ -86,7 +89,11 @@ class _Thread:
             await self.show(reply)
         except discord.HTTPException as error:
             # The message was deleted, or the interaction's 15 minutes are over.
-            if error.status not in (401, 404) or not isinstance(self._source.channel, discord.abc.Messageable):
+            if (
+                self._private
+                or error.status not in (401, 404)
+                or not isinstance(self._source.channel, discord.abc.Messageable)
+            ):
                 raise
             await self._source.channel.send(render(reply), files=_files(reply))
 
@@ -112,7 +119,7 @@ class DiscordBot(discord.Client):
         @app_commands.describe(
             problem="The problem's link",
             solution="Your source file",
-            statement="The saved page or a text file, if the link cannot be read",
+            statement="The saved page, a PDF, a screenshot or a text file, if the link cannot be read",
             language="How to run the file; remembered for next time",
         )
         @app_commands.choices(language=[app_commands.Choice(name=name, value=name) for name in LANGUAGE_NAMES])
@@ -124,13 +131,69 @@ class DiscordBot(discord.Client):
             language: str | None = None,
         ) -> None:
             uploads = [_upload(solution, is_solution=True), *([_upload(statement)] if statement else [])]
-            message = Message(_name(interaction.user), str(interaction.channel_id), problem, uploads, language)
+            await conversation.handle(self._command(interaction, problem, uploads, language), _Thread(interaction))
+
+        @tree.command(description="Send the statement that I asked for")
+        @app_commands.describe(
+            file="The saved page, a PDF, a screenshot or a text file",
+            more="A second screenshot, or Competitive Companion's JSON",
+            index="The problem's letter, if the file holds a whole contest",
+        )
+        async def statement(
+            interaction: discord.Interaction,
+            file: discord.Attachment,
+            more: discord.Attachment | None = None,
+            index: str | None = None,
+        ) -> None:
+            uploads = [_upload(each) for each in (file, more) if each]
+            message = self._command(interaction, f"index={index}" if index else "", uploads)
             await conversation.handle(message, _Thread(interaction))
+
+        @tree.command(description="View, replace, drop or prepare kits, or say what a link stands for")
+        @app_commands.default_permissions(manage_guild=True)
+        @app_commands.describe(
+            action="What to do",
+            problem="The problem's link; several for prepare",
+            file="A statement, or a model's answer",
+            second_file="The other answer",
+            third_file="The statement, if the link cannot be read",
+        )
+        @app_commands.choices(
+            action=[app_commands.Choice(name=f"{name}: {what}", value=name) for name, what in ACTIONS.items()]
+        )
+        async def kit(
+            interaction: discord.Interaction,
+            action: str,
+            problem: str = "",
+            file: discord.Attachment | None = None,
+            second_file: discord.Attachment | None = None,
+            third_file: discord.Attachment | None = None,
+        ) -> None:
+            uploads = [_upload(each) for each in (file, second_file, third_file) if each]
+            message = self._command(interaction, f"{action} {problem}", uploads)
+            # A server can open the command to other roles, so the permission is checked here too.
+            await conversation.moderate(
+                message, _Thread(interaction, private=True), interaction.permissions.manage_guild
+            )
 
         @tree.command(description="Stop your running or queued job")
         async def cancel(interaction: discord.Interaction) -> None:
             reply = conversation.cancel(_name(interaction.user), str(interaction.channel_id))
             await interaction.response.send_message(render(reply), ephemeral=True)
+
+    def _command(
+        self, interaction: discord.Interaction, text: str, uploads: list[Upload], language: str | None = None
+    ) -> Message:
+        user, group = interaction.user, f"discord:group:{interaction.guild_id}" if interaction.guild_id else None
+        belongs_to = partial(self._is_member, user.id)
+        return Message(_name(user), str(interaction.channel_id), text, uploads, language, None, group, belongs_to)
+
+    async def _is_member(self, user: int, group: str) -> bool:
+        try:
+            await self.http.get_member(int(group.rpartition(":")[2]), user)
+        except discord.HTTPException:
+            return False
+        return True
 
     async def setup_hook(self) -> None:
         await self._tree.sync()
@@ -142,12 +205,16 @@ class DiscordBot(discord.Client):
         if message.author.bot or message.guild or message.is_system():
             return
         user, chat, thread = _name(message.author), str(message.channel.id), _Thread(message)
-        text = message.content.strip().removeprefix("/stress")
-        if text.lower() == "/cancel":
+        found = re.match(r"\s*/(stress|statement|cancel|kit)\b", message.content, re.IGNORECASE)
+        command, text = (found[1].lower(), message.content[found.end() :]) if found else ("", message.content)
+        uploads = list(map(_upload, message.attachments))
+        sent = Message(user, chat, text, uploads, belongs_to=partial(self._is_member, message.author.id))
+        if command == "cancel":
             await thread.finish(self._conversation.cancel(user, chat))
+        elif command == "kit":
+            await self._conversation.moderate(sent, thread, is_moderator=True)
         else:
-            uploads = list(map(_upload, message.attachments))
-            await self._conversation.handle(Message(user, chat, text, uploads), thread, _INTRODUCTION)
+            await self._conversation.handle(sent, thread, _INTRODUCTION)
 
 
 _INTRODUCTION = introduction("Send me a problem link and your solution file here, or use /stress in a server.")

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 from bot import discord_bot, telegram_bot
 from bot.conversation import Conversation
 from engine import Engine, Refusal, Settings
+from engine.concurrency import stop
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +30,13 @@ async def serve(settings: Settings) -> None:
             other = "\nTo serve without Docker, set STRESSBOT_SANDBOX=bubblewrap." * (settings.sandbox == "docker")
             raise Refusal(f"{refusal}{other}") from None
         log.info("Sandbox: %s", backend.name)
-        if not (settings.gemini_api_key or settings.model_url):
+        if not settings.has_model:
             log.warning("No model is set up, so only links with a kit will work. Set GEMINI_API_KEY.")
         await engine.recover()
         conversation = Conversation(engine)
         ends = [await connections.enter_async_context(each.connected(settings, conversation)) for each in platforms]
         connections.push_async_callback(conversation.close)
+        connections.push_async_callback(stop, asyncio.create_task(engine.preparations.run()))
 
         loop = asyncio.get_running_loop()
         asked_to_stop = loop.create_future()

@@ -12,13 +12,14 @@ from functools import partial
 from typing import Any, TypeVar
 
 import telegram
-from telegram.constants import ChatType, FileSizeLimit, MessageLimit, ParseMode
+from telegram.constants import ChatMemberStatus, ChatType, FileSizeLimit, MessageLimit, ParseMode
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.ext import ApplicationBuilder, ContextTypes, Defaults, MessageHandler, filters
 from telegram.warnings import PTBDeprecationWarning
 
-from bot.conversation import Conversation, Message, introduction
-from bot.drafts import Upload
+from bot.conversation import Conversation, introduction
+from bot.messages import Message
+from bot.pieces import Upload
 from bot.reply import Reply
 from engine import Refusal, Settings
 
@@ -30,6 +31,7 @@ _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?:\s+|$)")
 _COMMANDS = {
     "stress": "Find the smallest input that breaks a solution",
     "cancel": "Stop your running or queued job",
+    "kit": "For moderators: kits, and what links stand for",
     "help": "How to use this bot",
 }
 _INTRODUCTION = introduction("Send your solution file with the caption /stress LINK, or reply to a file with that.")
@@ -114,7 +116,31 @@ def _uploads(messages: list[telegram.Message]) -> list[Upload]:
 def _text(message: telegram.Message) -> str:
     hidden_links = [entity.url for entity in (*message.entities, *message.caption_entities) if entity.url]
     text = message.text or message.caption or ""
-    return " ".join([text, *hidden_links]) if len(text) < 200 else text
+    is_short = len(text) < 200
+    # Apps turn a code block into an entity and drop its fences.
+    kinds: list[str | None] = [telegram.MessageEntity.PRE, telegram.MessageEntity.CODE]
+    for entity, code in (message.parse_entities(kinds) | message.parse_caption_entities(kinds)).items():
+        if entity.type == telegram.MessageEntity.PRE or "\n" in code:
+            text = text.replace(code, f"\n```{entity.language or ''}\n{code}\n```\n", 1)
+    return " ".join([text, *hidden_links]) if is_short or "```" in text else text
+
+
+async def _status(bot: telegram.Bot, chat: int, user: int) -> str | None:
+    """The user's standing in the chat, or None if they are not in it."""
+    try:
+        member = await bot.get_chat_member(chat, user)
+    except TelegramError:
+        return None
+    gone = member.status in (ChatMemberStatus.LEFT, ChatMemberStatus.BANNED) or not getattr(member, "is_member", True)
+    return None if gone else member.status
+
+
+async def _is_moderator(message: telegram.Message, bot: telegram.Bot) -> bool:
+    assert message.from_user
+    if message.chat.type == ChatType.PRIVATE or message.sender_chat == message.chat:  # or an anonymous administrator
+        return True
+    status = await _status(bot, message.chat_id, message.from_user.id)
+    return status in (ChatMemberStatus.OWNER, ChatMemberStatus.ADMINISTRATOR)
 
 
 class TelegramBot:
@@ -153,12 +179,20 @@ class TelegramBot:
             await thread.finish(self._conversation.cancel(*key))
         elif command in ("start", "help"):
             await thread.finish(_INTRODUCTION)
-        elif command == "stress" or addressed:
+        elif command in ("stress", "kit") or addressed:
             # In a forum topic, every message is a reply to the one that opened the topic.
             quotes = replied and not to_bot and not replied.forum_topic_created
             quoted = Message(*key, _text(replied), _uploads([replied])) if replied and quotes else None
-            message = Message(*key, text, _uploads(messages), quoted=quoted)
-            await self._conversation.handle(message, thread, None if command == "stress" else _INTRODUCTION)
+            group = None if first.chat.type == ChatType.PRIVATE else f"telegram:group:{first.chat_id}"
+
+            async def belongs_to(group: str) -> bool:
+                return await _status(bot, int(group.rpartition(":")[2]), first.chat_id) is not None
+
+            message = Message(*key, text, _uploads(messages), quoted=quoted, group=group, belongs_to=belongs_to)
+            if command == "kit":
+                await self._conversation.moderate(message, thread, await _is_moderator(first, bot))
+            else:
+                await self._conversation.handle(message, thread, None if command == "stress" else _INTRODUCTION)
 
 
 async def _log_error(_: object, context: ContextTypes.DEFAULT_TYPE) -> None:

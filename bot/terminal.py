@@ -25,6 +25,8 @@ def render_problem(problem: Problem) -> str:
     seconds, megabytes = problem.time_limit_seconds, problem.memory_limit_mb
     limits = f"Time limit: {f'{seconds:g} s' if seconds else 'unknown'}. "
     limits += f"Memory limit: {f'{megabytes} MB' if megabytes else 'unknown'}."
+    limits += f" Pictures for the model: {len(problem.pictures)}." * bool(problem.pictures)
+    limits += f"\nThe samples were read by {problem.samples_read_by}. Check them." * bool(problem.samples_read_by)
     samples = [
         f"Sample input {number}:\n{sample.input}Sample output {number}:\n{sample.output.rstrip()}"
         for number, sample in enumerate(problem.samples, 1)

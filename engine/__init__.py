@@ -1,4 +1,4 @@
-"""Is this solution wrong, on what smallest input, and how sure are we? docs/architecture.md has an example."""
+"""Is this solution wrong, on what smallest input, and how sure are we?"""
 
 from engine.errors import Refusal
 from engine.jobs import Job

@@ -9,6 +9,10 @@ U = TypeVar("U")
 Report = Callable[[str], None]
 
 
+def silently(_: str) -> None:
+    """A Report that nobody reads."""
+
+
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
     """Like `gather`, but the first failure cancels the rest and waits for them."""
     tasks = [asyncio.ensure_future(item) for item in work]
@@ -42,6 +46,9 @@ class SharedWork(Generic[T]):
 
     def __init__(self) -> None:
         self._flights: dict[str, _Flight[T]] = {}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._flights
 
     async def join(self, key: str, work: Callable[[Report], Coroutine[Any, Any, T]], report: Report) -> T:
         if key not in self._flights:

@@ -6,6 +6,14 @@ class StatementNeeded(Refusal):
     """The link cannot be read, but the job could go on with the problem's saved page or text."""
 
 
+class ModelUnavailable(Refusal):
+    """No usable reply can be had now. It says nothing about the problem, so a later try may work."""
+
+
+class AuditionFailed(Refusal):
+    """A model's kit did not earn trust."""
+
+
 class KitFault(Refusal):
     """One part of a kit misbehaves. The message is the evidence, and holds nothing of another part's."""
 

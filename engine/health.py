@@ -65,6 +65,8 @@ async def _try_language(box: Box, name: str, language: Language) -> Check:
 
 
 def _model(settings: Settings) -> Check:
+    if settings.model_replay:
+        return Check("Model", True, f"Only the replies recorded in {settings.model_replay}.")
     if settings.model_url:
         names = ", ".join(settings.models) or "its only model"
         return Check("Model", True, f"{names} on the server at STRESSBOT_MODEL_URL (not tried).")

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from engine.concurrency import Report, stop
+from engine.days import Clock, midnight, more_come
 from engine.errors import Refusal
 from engine.results import Outcome, Result
 from engine.settings import Settings
@@ -14,7 +15,6 @@ from storage import JobLedger, Usage
 
 Work = Callable[["Job"], Awaitable[Result]]
 
-_DAY = 86_400
 _CHARGED = (Outcome.COUNTEREXAMPLE, Outcome.NONE_FOUND, Outcome.UNCONFIRMED)
 
 
@@ -59,7 +59,7 @@ class Job:
 
 
 class JobQueue:
-    def __init__(self, settings: Settings, ledger: JobLedger, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, settings: Settings, ledger: JobLedger, clock: Clock = time.time) -> None:
         self._settings, self._ledger, self._clock = settings, ledger, clock
         self._workers = asyncio.Semaphore(settings.workers)
         self._waiting: list[Job] = []
@@ -86,17 +86,13 @@ class JobQueue:
 
     async def _charge(self, job: Job, user: str) -> None:
         now = self._clock()
-        midnight = now - now % _DAY
         most = Usage(self._settings.jobs_per_day, self._settings.jobs_at_once)
-        if await self._ledger.admit(job.id, user, now, midnight, most):
+        if await self._ledger.admit(job.id, user, now, midnight(now), most):
             return
-        used = await self._ledger.usage(user, midnight)
+        used = await self._ledger.usage(user, midnight(now))
         if used.active >= most.active or used.charged < most.charged:
             raise Refusal(f"You already have {count(most.active, 'job')} under way. Wait, or send /cancel.")
-        hours, minutes = divmod(int(midnight + _DAY - now + 59) // 60, 60)
-        raise Refusal(
-            f"You have used today's {count(most.charged, 'job')}. More come at 00:00 UTC, in {hours} h {minutes} min."
-        )
+        raise Refusal(f"You have used today's {count(most.charged, 'job')}. {more_come(now)}")
 
     async def _run(self, job: Job, work: Work) -> Result:
         started = False

@@ -1,15 +1,35 @@
 from pydantic import BaseModel, Field
 
-from engine.kits.kit import Part
+from engine.kits.kit import Part, TrustedKit
 from engine.programs import Program
+
+PICTURE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".webp")
+
+
+def is_companion(text: str) -> bool:
+    return text.lstrip().startswith("{") and '"tests"' in text and '"timeLimit"' in text
 
 
 class ProblemSource(BaseModel, frozen=True):
-    """A document is used in preference to the link, and never changes what the link means."""
+    """A statement is used in preference to the link. It never changes what the link means outside `scope`."""
 
     link: str | None = None
-    document: str | None = None  # a saved page, or the statement as text
-    index: str | None = None  # which problem of a whole contest's page
+    document: str | None = None  # a saved page, JSON, or the statement as text
+    files: tuple[bytes, ...] = ()  # a PDF, or screenshots
+    companion: str | None = None  # Competitive Companion's JSON, for the samples and limits
+    package: TrustedKit | None = None
+    index: str | None = None  # which problem of a whole contest
+    scope: str | None = None  # the server or chat whose statements and kits apply
+
+    @property
+    def has_statement(self) -> bool:
+        return self.document is not None or bool(self.files)
+
+    def filled_from(self, other: "ProblemSource") -> "ProblemSource":
+        """Return this one with the pieces that it lacks."""
+        statement = self if self.has_statement else other
+        pieces = {name: getattr(self, name) or getattr(other, name) for name in ("link", "companion", "index")}
+        return self.model_copy(update={**pieces, "document": statement.document, "files": statement.files})
 
 
 class Request(BaseModel, frozen=True):

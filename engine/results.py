@@ -40,6 +40,7 @@ class Result(BaseModel):
     seed: int | None = None
     language: str | None = None
     problem_title: str | None = None
+    model_requests: int = 0
     needs_statement: bool = False  # the job can be sent again with the problem's page or text
     evidence: bytes | None = Field(default=None, exclude=True, repr=False)  # the zip
 

@@ -3,67 +3,69 @@
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable
+import time
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from engine.concurrency import Report
+from engine.concurrency import Report, silently
+from engine.context import Context
+from engine.days import Clock
 from engine.diagnosis import compiler_lines
 from engine.errors import Refusal, StatementNeeded
 from engine.evidence.archive import read_zip
 from engine.evidence.replaying import replay
 from engine.jobs import Job, JobQueue
-from engine.kits.audition import audition
-from engine.kits.kit import Kit, Part
-from engine.kits.library import KitLibrary
+from engine.kits.desk import KitDesk
+from engine.kits.kit import Part
+from engine.kits.preparing import Preparations
+from engine.models.budget import Payer
 from engine.pipeline import Pipeline
-from engine.problems.catalogue import Catalogue
 from engine.problems.links import parse_link
 from engine.problems.problem import Problem
-from engine.programs import Program, languages_of
+from engine.programs import Program, source_languages
 from engine.request import ProblemSource, Request
 from engine.results import Outcome, Result
 from engine.settings import Settings
-from sandbox import Backend, CompileError, SandboxError, SandboxUnavailable, connect
+from sandbox import Backend, CompileError, SandboxError, SandboxUnavailable
 from storage import Database, StorageError
 
 if TYPE_CHECKING:
     import httpx
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
-
-
-def _ignore(_: str) -> None:
-    pass
 
 
 class Engine:
     """Use as an async context manager. One engine serves every user and platform."""
 
+    kits: KitDesk
+    preparations: Preparations
+    _context: Context
     _database: Database
-    _catalogue: Catalogue
     _queue: JobQueue
 
-    def __init__(self, settings: Settings, judge_transport: "httpx.AsyncBaseTransport | None" = None) -> None:
+    def __init__(
+        self, settings: Settings, judge_transport: "httpx.AsyncBaseTransport | None" = None, clock: Clock = time.time
+    ) -> None:
         """`judge_transport` carries requests to judges, in the place of the network."""
-        self.settings, self._transport = settings, judge_transport
-        self._sandbox: tuple[Backend, KitLibrary] | None = None
-        self._connecting = asyncio.Lock()
+        self.settings, self._transport, self._clock = settings, judge_transport, clock
 
     async def __aenter__(self) -> Self:
         try:
             self._database = await Database.open(self.settings.data_dir / "stressbot.sqlite")
         except StorageError as error:
             raise Refusal(f"{error} Check STRESSBOT_DATA_DIR.") from None
-        self._catalogue = Catalogue(self._database, self._transport)
-        self._queue = JobQueue(self.settings, self._database.jobs)
+        self._context = Context(self.settings, self._database, self._transport, self._clock)
+        self._queue = JobQueue(self.settings, self._database.jobs, self._clock)
+        self.kits, self.preparations = KitDesk(self._context), Preparations(self._context)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.stop_jobs()
-        if self._sandbox:
-            await self._sandbox[0].close()
-        await self._database.close()
+        await self._context.close()
 
     async def submit(self, request: Request, user: str | None = None) -> Job:
         """Raises Refusal if the link is none, the queue is full, or the user is over a quota."""
@@ -71,11 +73,25 @@ class Engine:
             parse_link(request.problem.link)
 
         async def work(job: Job) -> Result:
-            backend, library = await self._prepare(job.report)
-            pipeline = Pipeline(self.settings, self._database, self._catalogue, library, backend, request, job.report)
-            return await pipeline.run()
+            payer = Payer(user)
+            result = await _as_result(job, Pipeline(self._context, self.preparations, request, payer, job.report).run())
+            result.model_requests = payer.requests
+            return result
 
-        return await self._queue.submit(lambda job: _as_result(job, work(job)), user)
+        return await self._queue.submit(work, user)
+
+    async def in_turn(self, work: Callable[[], Awaitable[T]], user: str) -> T:
+        """Do other work that needs boxes as one of the user's jobs, so that the queue and the quotas hold for it."""
+        done: list[T] = []
+
+        async def run() -> Result:
+            done.append(await work())
+            return Result(outcome=Outcome.NONE_FOUND, headline="Done")
+
+        result = await (await self._queue.submit(lambda job: _as_result(job, run()), user)).result()
+        if not done:
+            raise Refusal(result.message)
+        return done[0]
 
     async def replay(self, evidence: bytes, solution: Program | None = None) -> Job:
         """The job's result has a verdict exactly if the recorded failure was reproduced."""
@@ -103,36 +119,22 @@ class Engine:
         """Refund the jobs that a killed process left unfinished. Call it before taking users' jobs."""
         await self._database.jobs.refund_unfinished()
 
-    async def problem(self, source: ProblemSource) -> Problem:
-        trusted = await self._catalogue.trusted(source)
-        problem = trusted.problem if trusted and trusted.problem.statement else await self._catalogue.read(source)
-        if problem is None:
+    async def problem(self, source: ProblemSource, report: Report = silently) -> Problem:
+        entry = await self._context.catalogue.look_up(source, Payer(), report)
+        if entry is None:
             raise Refusal("Give a problem's link or file.")
-        return problem
+        return entry.problem
 
-    async def add_kit(self, source: ProblemSource, part: Part, report: Report = _ignore) -> Problem:
-        """Audition a trusted kit and store it for the link. A document adds samples and limits."""
-        url = parse_link(source.link or "").url
-        if not part.references or not (part.format or part.generators):
-            raise Refusal("A kit needs a reference (--ref) and a source of inputs (--format or --gen).")
-        problem = await self._catalogue.read(source) if source.document is not None else None
-        problem = problem or Problem(title=url, statement="", link=url)
-        problem.require_supported()
-        kit = Kit(parts=[part])
-        backend = await self.sandbox(report)
-        report("Testing the kit")
-        try:
-            faults = await audition(backend, kit, problem.samples)
-        except SandboxError as error:
-            raise Refusal(str(error)) from None
-        if faults:
-            raise Refusal(f"The kit was not stored. {faults[0]}")
-        await self._catalogue.trust(problem, kit)
-        return problem
+    async def scopes_with(self, link: str) -> list[str]:
+        """Return the servers and chats in which a statement is bound to this link."""
+        return await self._context.catalogue.scopes_with(parse_link(link).url)
+
+    async def add_kit(self, source: ProblemSource, part: Part, report: Report = silently) -> Problem:
+        return await self.kits.trust(source, part, report)
 
     async def program(self, user: str, name: str, data: bytes, language: str | None) -> Program:
         """Read a user's solution. A language that they choose is remembered for files of that kind."""
-        candidates = [each.name for each in languages_of(name)]
+        candidates = source_languages(name, data)
         key = f"{user} {candidates[:1]}"
         if language is None and (stored := await self._database.languages.get(key)):
             return Program.from_file(name, data, json.loads(stored))
@@ -141,20 +143,9 @@ class Engine:
             await self._database.languages.put(key, json.dumps(program.language))
         return program
 
-    async def sandbox(self, report: Report = _ignore) -> Backend:
+    async def sandbox(self, report: Report = silently) -> Backend:
         """Return the backend, ready to start boxes, or raise Refusal. The first call may build the image."""
-        return (await self._prepare(report))[0]
-
-    async def _prepare(self, report: Report) -> tuple[Backend, KitLibrary]:
-        try:
-            async with self._connecting:
-                if self._sandbox is None:
-                    backend = await connect(self.settings.sandbox, self.settings.base_image)
-                    self._sandbox = backend, KitLibrary(self.settings, self._database, backend)
-            await self._sandbox[0].prepare(report)
-        except SandboxUnavailable as error:
-            raise Refusal(str(error)) from None
-        return self._sandbox
+        return await self._context.backend(report)
 
 
 async def _as_result(job: Job, work: Awaitable[Result]) -> Result:

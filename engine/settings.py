@@ -1,7 +1,7 @@
 """The operator's settings, from the environment or `.env`. docs/settings.md describes each."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
@@ -11,6 +11,9 @@ from engine.errors import Refusal
 from sandbox import BackendName
 
 DEFAULT_MODEL = "gemini-3.8-flash"
+
+_FREE_DAILY_REQUESTS = 20  # for each of Gemini's Flash models
+_OWN_SERVER_DAILY_REQUESTS = 1000
 
 
 class Settings(BaseSettings):
@@ -32,7 +35,15 @@ class Settings(BaseSettings):
     model_url: str | None = None
     model_key: SecretStr | None = None
     model_seconds: PositiveFloat = 240
-    model_calls_per_job: PositiveInt = 6
+    model_api: Literal["openai", "lmstudio"] = "openai"
+    model_reasoning: bool = True
+    model_calls_per_job: PositiveInt = 7
+    model_requests_per_day: PositiveInt | None = None
+    model_requests_per_user: PositiveInt = 10
+    model_record: Path | None = None
+    model_replay: Path | None = None
+    targeted_requests: bool = True
+    contact_judges: bool = True
 
     discord_token: SecretStr | None = None
     discord_api_url: str | None = None
@@ -53,10 +64,20 @@ class Settings(BaseSettings):
     def _split_names(cls, value: Any) -> Any:
         return value.replace(",", " ").split() if isinstance(value, str) else value
 
-    @field_validator("data_dir")
+    @field_validator("data_dir", "model_record", "model_replay")
     @classmethod
-    def _expand_home(cls, path: Path) -> Path:
-        return path.expanduser()
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.gemini_api_key or self.model_url or self.model_replay)
+
+    @property
+    def daily_model_requests(self) -> int:
+        if self.model_url or self.model_replay:
+            return self.model_requests_per_day or _OWN_SERVER_DAILY_REQUESTS
+        return self.model_requests_per_day or _FREE_DAILY_REQUESTS * max(1, len(self.models))
 
     @classmethod
     def load(cls) -> Self:

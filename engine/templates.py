@@ -1,3 +1,4 @@
+import re
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -5,6 +6,11 @@ from engine.texts import clip
 
 if TYPE_CHECKING:
     import jinja2
+
+
+def _untagged(text: str) -> str:
+    """Keep data in a prompt from closing the tag that marks it as data."""
+    return re.sub(r"<(?=\s*/?\s*(?:problem|solution|result)\s*>)", "‹", text, flags=re.IGNORECASE)
 
 
 @cache
@@ -18,6 +24,7 @@ def _environment() -> "jinja2.Environment":
         trim_blocks=True,
     )
     environment.filters["clip"] = clip
+    environment.filters["untagged"] = _untagged
     return environment
 
 

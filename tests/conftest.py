@@ -40,12 +40,14 @@ def require_backend(name):
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No test sees the developer's keys, .env or database."""
+    """No test sees the developer's keys, .env or database, or reaches a judge."""
     for name in list(os.environ):
         if name.startswith(("STRESSBOT_", "GEMINI_", "GOOGLE_", "OPENAI_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("STRESSBOT_BASE_IMAGE", BASE_IMAGE)
     monkeypatch.setenv("STRESSBOT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("STRESSBOT_CONTACT_JUDGES", "false")
+    monkeypatch.setenv("STRESSBOT_TARGETED_REQUESTS", "false")
     monkeypatch.chdir(tmp_path)
 
 

@@ -6,7 +6,7 @@ never quotes another part's code or answer: the two would otherwise stop being i
 
 import contextlib
 import time
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Iterable, Sequence
 from itertools import permutations
 
 from engine.concurrency import together
@@ -16,7 +16,7 @@ from engine.kits.generating import generate
 from engine.kits.jury import Attempt, Jury, Patience, answers_of, compare, consult
 from engine.kits.kit import TOO_BIG_EXIT_CODE, Kit, Part
 from engine.kits.loading import Boxes, LoadedPart, Tool, load_part
-from engine.problems.problem import Sample
+from engine.problems.problem import Problem, Sample
 from engine.texts import clip
 from sandbox import Backend, Ending, Run
 
@@ -26,28 +26,47 @@ _AGREEMENT_SECONDS = 20
 _FEWEST_AGREED = 20
 
 
-async def audition(backend: Backend, kit: Kit, samples: list[Sample]) -> list[KitFault]:
-    """Return the faults of the first round of checks that finds any."""
+async def audition(
+    backend: Backend, kit: Kit, problem: Problem, disputed: Sequence[str] = (), *, formats_must_agree: bool = True
+) -> list[KitFault]:
+    """Return the faults of the first round of checks that finds any.
+
+    Formats that differ can still judge, since only inputs that both accept are ever used.
+    """
+    samples = problem.samples
+    kit = kit.ignoring_case() if problem.ignores_case else kit
     async with Boxes(backend) as boxes:
         loaded: dict[str, LoadedPart] = {}
 
         async def alone(part: Part) -> None:
             loaded[part.name] = await load_part(boxes, part)
-            await check_samples(Jury([loaded[part.name]]), samples)
+            # A third reference has no comparison of its own.
+            if part.comparison or not part.references or len(kit.parts) == 1:
+                await check_samples(Jury([loaded[part.name]]), samples)
             await _check_comparison(loaded[part.name], samples)
 
         if faults := await _faults(map(alone, kit.parts)):
             return faults
         jury = Jury([loaded[part.name] for part in kit.parts])
         try:
+            for part in loaded.values():
+                if part.references and not part.comparison and len(kit.parts) > 1:
+                    await check_samples(Jury([*map(_comparison_of, jury.comparers), part]), samples)
             inputs = await _small_inputs(jury)
+            if kit.models and not await jury.valid(inputs[:50] + inputs[-50:]) and not formats_must_agree:
+                return [KitFault(kit.parts[0].name, "No small input is accepted by both formats.")]
             return (
-                await _formats_agree(jury, inputs)
+                (await _formats_agree(jury, inputs) if formats_must_agree else [])
                 or await _faults(_check_cases(jury, each, samples) for each in jury.references if not each.trusted)
                 or await _references_agree(jury, await jury.valid(inputs))
+                or await _references_agree(jury, await jury.valid(list(disputed)), small=False)
             )
         except KitFault as fault:
             return [fault]
+
+
+def _comparison_of(part: LoadedPart) -> LoadedPart:
+    return LoadedPart(part.part, checker=part.checker)
 
 
 async def _faults(checks: Iterable[Awaitable[None]]) -> list[KitFault]:
@@ -155,14 +174,15 @@ async def _check_cases(jury: Jury, reference: Tool, samples: list[Sample]) -> No
 
 async def _small_inputs(jury: Jury) -> list[str]:
     inputs: list[str] = []
-    for form in jury.formats:
-        draws = [await form.generate(stage, 0, 0, n // len(jury.formats)) for stage, n in _DRAWS.items()]
-        if not any(drawn.texts for drawn in draws):
-            raise KitFault(form.part, f"No valid input could be drawn from the format: {draws[0].fault}")
-        inputs += [text for drawn in draws for text in drawn.texts]
     for generator in jury.generators:
         with contextlib.nullcontext() if generator.trusted else contextlib.suppress(KitFault):
             inputs += (await generate(jury, generator, 0, 0, _GENERATED))[0]
+    generated = bool(inputs)
+    for form in jury.formats:
+        draws = [await form.generate(stage, 0, 0, n // len(jury.formats)) for stage, n in _DRAWS.items()]
+        if not generated and not any(drawn.texts for drawn in draws):
+            raise KitFault(form.part, f"No valid input could be drawn from the format: {draws[0].fault}")
+        inputs += [text for drawn in draws for text in drawn.texts]
     return sorted(dict.fromkeys(inputs), key=len)
 
 
@@ -174,7 +194,7 @@ async def _formats_agree(jury: Jury, inputs: list[str]) -> list[KitFault]:
     texts = list(dict.fromkeys([*inputs, *(text for drawn in at_bounds for text in drawn)]))
     verdicts = await together(form.validate(texts) for form in jury.formats)
     for text, results in zip(texts, zip(*verdicts, strict=True), strict=True):
-        if len({result.text is None for result in results}) > 1:
+        if len({result.text is None for result in results if not result.undecided}) > 1:
             return [
                 KitFault(
                     form.part,
@@ -187,9 +207,9 @@ async def _formats_agree(jury: Jury, inputs: list[str]) -> list[KitFault]:
     return []
 
 
-async def _references_agree(jury: Jury, inputs: list[str]) -> list[KitFault]:
+async def _references_agree(jury: Jury, inputs: list[str], small: bool = True) -> list[KitFault]:
     references = jury.references
-    patience = Patience(time.monotonic() + _AGREEMENT_SECONDS)
+    patience = Patience(time.monotonic() + _AGREEMENT_SECONDS) if small else _patience(10)
     runs = await together(consult(reference, inputs, patience) for reference in references)
     answers: dict[Tool, dict[str, str]] = {}
     for reference, by_text in zip(references, runs, strict=True):
@@ -197,9 +217,8 @@ async def _references_agree(jury: Jury, inputs: list[str]) -> list[KitFault]:
             if not run.ok and not _too_big(run):
                 return [_crash(reference, text, run)]
         answers[reference] = {text: run.stdout.decode(errors="replace") for text, run in by_text.items() if run.ok}
-        if len(answers[reference]) < (
-            min(1, len(inputs)) if reference.trusted else min(_FEWEST_AGREED, len(inputs) // 2)
-        ):
+        fewest = min(1, len(inputs)) if reference.trusted else min(_FEWEST_AGREED, (len(inputs) + 1) // 2)
+        if small and len(answers[reference]) < fewest:
             message = f"{reference.program.name} finishes too few of {len(inputs)} small inputs."
             return [KitFault(reference.part.name, message + _quote("The smallest", inputs[0]))]
     for one, other in permutations(references, 2):

@@ -10,13 +10,13 @@ from engine.concurrency import together
 from engine.diagnosis import describe_ending, raised_exception
 from engine.format_client import Checked, FormatClient
 from engine.kits.kit import Comparison, Kit, Part
-from engine.kits.loading import Boxes, LoadedPart, Tool, load_part
+from engine.kits.loading import PACKAGE_REFERENCES, Boxes, LoadedPart, Tool, load_part
 from engine.texts import clip
 from engine.tokens import same_tokens
 from sandbox import MAX_RUN_MEMORY_MB, Call, Ending, Limits, Run
 
 _HELPER_LIMITS = Limits(cpu_seconds=10, memory_mb=MAX_RUN_MEMORY_MB)
-_VALID_EXIT_CODES = (0, 42)
+_ICPC_YES, _ICPC_NO = 42, 43
 _WRONG_EXIT_CODES = (1, 2, 4, 8)  # testlib's: wrong, badly presented, output left over, output too short
 _THREAD_CHARACTERS = 100_000
 
@@ -54,8 +54,8 @@ class Jury:
         self.first_fault: str | None = None  # why an input first could not be made or was rejected
 
     @classmethod
-    async def load(cls, boxes: Boxes, kit: Kit) -> Self:
-        return cls(await together(load_part(boxes, part) for part in kit.parts))
+    async def load(cls, boxes: Boxes, kit: Kit, package_references: int | None = PACKAGE_REFERENCES) -> Self:
+        return cls(await together(load_part(boxes, part, package_references) for part in kit.parts))
 
     @property
     def formats(self) -> list[FormatClient]:
@@ -72,6 +72,10 @@ class Jury:
     @property
     def generators(self) -> list[Tool]:
         return [generator for part in self.parts for generator in part.generators]
+
+    @property
+    def large_generators(self) -> list[Tool]:
+        return [generator for part in self.parts for generator in part.large_generators]
 
     @property
     def comparers(self) -> list[LoadedPart]:
@@ -105,7 +109,7 @@ async def _validate(validator: Tool, texts: list[str]) -> list[Checked]:
     runs = await validator.run_all([Call(text.encode()) for text in texts], _HELPER_LIMITS)
     return [
         Checked(text=text)
-        if run.exit_code in _VALID_EXIT_CODES
+        if run.exit_code == _ICPC_YES or (run.ok and not validator.part.from_package)
         else Checked(fault=f"{validator.label} {describe_ending(run)}. {_last_line(run)}".strip())
         for text, run in zip(texts, runs, strict=True)
     ]
@@ -158,21 +162,25 @@ async def compare(comparer: LoadedPart, attempts: Sequence[Attempt], *, always: 
     rulings = await asyncio.to_thread(by_tokens) if long else by_tokens()
     if comparer.checker:
         asked = [at for at, ruling in enumerate(rulings) if always or not ruling.accepted]
-        calls = [
-            Call(
-                args=Attempt._fields,
-                files={name: text.encode() for name, text in attempts[at]._asdict().items()},
-            )
-            for at in asked
-        ]
+        flags = comparer.comparison.icpc_arguments
+        calls = [_checker_call(attempts[at], flags) for at in asked]
         for at, run in zip(asked, await comparer.checker.run_all(calls, _HELPER_LIMITS), strict=True):
-            rulings[at] = _checker_ruling(run)
+            rulings[at] = _checker_ruling(run, is_icpc=flags is not None)
     return rulings
 
 
-def _checker_ruling(run: Run) -> Ruling:
+def _checker_call(attempt: Attempt, icpc_flags: list[str] | None) -> Call:
+    files = {name: text.encode() for name, text in attempt._asdict().items()}
+    if icpc_flags is None:
+        return Call(args=Attempt._fields, files=files)
+    return Call(files.pop("output"), args=("input", "answer", "./", *icpc_flags), files=files)
+
+
+def _checker_ruling(run: Run, is_icpc: bool) -> Ruling:
+    if is_icpc and run.exit_code in (_ICPC_YES, _ICPC_NO):
+        return Ruling(run.exit_code == _ICPC_YES, _last_line(run))
     # An uncaught exception also exits with 1, and may be the checker's own bug.
-    if run.ok or (run.exit_code in _WRONG_EXIT_CODES and not raised_exception(run)):
+    if not is_icpc and (run.ok or (run.exit_code in _WRONG_EXIT_CODES and not raised_exception(run))):
         return Ruling(run.ok, _last_line(run))
     return Ruling(None, f"the checker {describe_ending(run)}")
 

@@ -1,58 +1,154 @@
-"""Stored kits. Everyone who asks about one statement shares one kit, and one build of it."""
+"""Stored kits. Everyone who asks about one statement shares one kit, and one build of it.
+
+A scope (a server or chat) whose moderator replaces or drops that kit gets a slot of its own, so that what a
+moderator does never reaches strangers.
+"""
+
+from collections import OrderedDict
+from typing import Self
+
+from pydantic import BaseModel
 
 from engine.concurrency import Report, SharedWork
-from engine.errors import Refusal, StatementNeeded
+from engine.days import Clock, duration
+from engine.errors import AuditionFailed, Refusal, StatementNeeded
 from engine.kits.kit import Kit
-from engine.kits.writing import write_kit, write_third_reference
-from engine.models.asking import CallAllowance, ModelSession
+from engine.kits.writing import Author, Replies
+from engine.models.asking import Models
+from engine.models.budget import Payer
 from engine.problems.problem import Problem
-from engine.settings import Settings
 from sandbox import Backend
 from storage import Database
 
+FIRST_REQUESTS = 2
+MOST_REQUESTS = 4  # with a repair of each side
 
-class KitLibrary:
-    def __init__(self, settings: Settings, database: Database, backend: Backend) -> None:
-        self._settings, self._database, self._backend = settings, database, backend
-        self._builds: SharedWork[Kit] = SharedWork()
+_PAUSE_SECONDS = 3600  # after a failed audition, or a class of thirty would pay for thirty
+_MOST_DISPUTED = 3
+_MOST_UNFINISHED = 50
 
-    async def stored(self, problem: Problem) -> Kit | None:
-        text = await self._database.kits.get(problem.key)
+
+class History(BaseModel):
+    quarantined: Kit | None = None  # the last kit whose references disagreed
+    disputed: list[str] = []  # inputs on which they did; the next kit must agree on them
+    failed_at: float = 0
+    failure: str = ""
+    third_failed_at: float = 0
+
+
+class Slot:
+    """Where one problem's kit is kept."""
+
+    def __init__(self, database: Database, key: str) -> None:
+        self._database, self.key = database, key
+
+    @classmethod
+    def own(cls, database: Database, problem: Problem, scope: str | None) -> Self:
+        return cls(database, f"{problem.key} {scope}" if scope else problem.key)
+
+    async def kit(self) -> Kit | None:
+        text = await self._database.kits.get(self.key)
         return None if text is None else Kit.model_validate_json(text)
 
-    async def obtain(self, problem: Problem, calls: CallAllowance, report: Report) -> Kit:
-        if not problem.samples:
-            raise StatementNeeded(
-                "I found no sample in the statement, and references cannot be trusted without one. "
-                'Send it with its examples, under the lines "Example", "Input" and "Output".'
-            )
+    async def history(self) -> History:
+        return History.model_validate_json(await self._database.kit_histories.get(self.key) or "{}")
+
+    async def store(self, kit: Kit | None, **changes: object) -> None:
+        history = (await self.history()).model_copy(update=changes)
+        await self._database.kit_histories.put(self.key, history.model_dump_json())
+        if kit:
+            await self._database.kits.put(self.key, kit.model_dump_json())
+        else:
+            await self._database.kits.delete(self.key)
+
+
+def require_samples(problem: Problem) -> None:
+    if not problem.statement:
+        raise StatementNeeded("I have that problem's samples, but not its statement. Send its saved page or text.")
+    if not problem.samples:
+        raise StatementNeeded(
+            "I found no sample in the statement, and references cannot be trusted without one. "
+            'Send it with its examples, under the lines "Example", "Input" and "Output".'
+        )
+
+
+class KitLibrary:
+    def __init__(self, database: Database, models: Models, clock: Clock) -> None:
+        self._database, self._models, self._clock = database, models, clock
+        self._builds: SharedWork[Kit] = SharedWork()
+        self._unfinished: OrderedDict[str, Replies] = OrderedDict()
+
+    async def slot(self, problem: Problem, scope: str | None) -> Slot:
+        own = Slot.own(self._database, problem, scope)
+        return own if await self._database.kit_histories.get(own.key) else Slot.own(self._database, problem, None)
+
+    async def stored(self, problem: Problem, scope: str | None) -> Kit | None:
+        return await (await self.slot(problem, scope)).kit()
+
+    async def obtain(self, problem: Problem, scope: str | None, payer: Payer, backend: Backend, report: Report) -> Kit:
+        require_samples(problem)
+        slot = await self.slot(problem, scope)
 
         async def build(broadcast: Report) -> Kit:
-            if kit := await self.stored(problem):
+            if kit := await slot.kit():
                 return kit
-            async with ModelSession(self._settings, calls) as models:
-                kit = await write_kit(models, self._backend, problem, broadcast)
-            await self._database.kits.put(problem.key, kit.model_dump_json())
+            history = await slot.history()
+            # Replies that came before a model failed have been paid for, and serve the next attempt.
+            replies = self._unfinished.setdefault(slot.key, {})
+            if len(self._unfinished) > _MOST_UNFINISHED:
+                self._unfinished.popitem(last=False)
+            try:
+                author = Author(self._models, payer, backend, problem)
+                kit = await author.write_kit(replies, history.disputed, broadcast)
+            except AuditionFailed as failure:
+                replies.clear()
+                await slot.store(await slot.kit(), failed_at=self._clock(), failure=str(failure))
+                raise
+            self._unfinished.pop(slot.key, None)
+            await slot.store(kit, failed_at=0, failure="")
             return kit
 
+        if slot.key not in self._builds and await slot.kit() is None:
+            history = await slot.history()
+            if payer.user and (wait := history.failed_at + _PAUSE_SECONDS - self._clock()) > 0:
+                raise AuditionFailed(f"{history.failure}\nNew ones can be asked for in {duration(wait)}.")
+            await self._models.budget.require(payer, FIRST_REQUESTS)
         report("Waiting for this problem's references")
-        return await self._builds.join(problem.key, build, report)
+        return await self._builds.join(slot.key, build, report)
 
-    async def extend(self, problem: Problem, calls: CallAllowance, report: Report) -> Kit:
+    async def extend(self, problem: Problem, scope: str | None, payer: Payer, backend: Backend, report: Report) -> Kit:
         """Return the problem's kit with a third reference as its last part."""
+        slot = await self.slot(problem, scope)
 
         async def build(_: Report) -> Kit:
-            kit = await self.stored(problem)
-            if kit is None:
-                raise Refusal("The kit has been withdrawn.")
-            if len(kit.parts) == 2:
-                async with ModelSession(self._settings, calls) as models:
-                    kit = await write_third_reference(models, self._backend, problem, kit)
-                await self._database.kits.put(problem.key, kit.model_dump_json())
-            return kit
+            kit = await slot.kit()
+            if kit is None or self._clock() < (await slot.history()).third_failed_at + _PAUSE_SECONDS:
+                raise Refusal("No third reference can be had now.")
+            if len(kit.parts) > 2:
+                return kit
+            await self._models.budget.require(payer, 1)
+            try:
+                longer = await Author(self._models, payer, backend, problem).write_third_reference(kit)
+            except AuditionFailed:
+                await slot.store(await slot.kit(), third_failed_at=self._clock())
+                raise
+            if await slot.kit() == kit:  # it may have been dropped meanwhile
+                await slot.store(longer)
+            return longer
 
         report("A model is writing a third reference, to confirm a large input")
-        return await self._builds.join(f"third {problem.key}", build, report)
+        return await self._builds.join(f"third {slot.key}", build, report)
 
-    async def withdraw(self, problem: Problem) -> None:
-        await self._database.kits.delete(problem.key)
+    async def quarantine(self, problem: Problem, scope: str | None, used: Kit, disputed: str | None) -> bool:
+        """Take the kit that a job used out of service, and say whether it was still the stored one."""
+        slot = await self.slot(problem, scope)
+        kit = await slot.kit()
+        if kit is None or not all(each in used.references for each in kit.references[:2]):
+            return False
+        inputs = [*filter(None, [disputed]), *(await slot.history()).disputed][:_MOST_DISPUTED]
+        await slot.store(None, quarantined=kit, disputed=inputs)
+        return True
+
+    async def replace(self, problem: Problem, scope: str | None, kit: Kit | None) -> None:
+        """With no kit, the next job in that scope has a new one written."""
+        await Slot.own(self._database, problem, scope).store(kit, failed_at=0, failure="", third_failed_at=0)

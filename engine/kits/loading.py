@@ -1,7 +1,7 @@
 """A kit's parts, compiled in their boxes."""
 
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 
 from engine.concurrency import together
@@ -11,6 +11,8 @@ from engine.format_client import FormatClient
 from engine.kits.kit import Comparison, Part
 from engine.programs import Program
 from sandbox import Backend, Box, Call, CompileError, Ending, Executable, Limits, Run
+
+PACKAGE_REFERENCES = 2  # of its accepted solutions: enough to notice a wrong one
 
 
 class Boxes(AsyncExitStack):
@@ -60,6 +62,7 @@ class LoadedPart:
     checker: Tool | None = None
     references: list[Tool] = field(default_factory=list)
     generators: list[Tool] = field(default_factory=list)
+    large_generators: list[Tool] = field(default_factory=list)
 
     @property
     def comparison(self) -> Comparison | None:
@@ -70,7 +73,7 @@ class LoadedPart:
         return [*filter(None, [self.validator, self.checker]), *self.references, *self.generators]
 
 
-async def load_part(boxes: Boxes, part: Part) -> LoadedPart:
+async def load_part(boxes: Boxes, part: Part, package_references: int | None = PACKAGE_REFERENCES) -> LoadedPart:
     """Raises KitFault if something in the part does not compile."""
     loaded = LoadedPart(part)
 
@@ -80,22 +83,32 @@ async def load_part(boxes: Boxes, part: Part) -> LoadedPart:
         except CompileError as error:
             raise KitFault(part.name, f"{program.name} does not compile:\n{compiler_lines(str(error))}") from None
 
+    async def build_all(
+        box: Box, programs: list[Program], stem: str, lenient: bool, most: int | None = None
+    ) -> list[Tool]:
+        tools: list[Tool] = []
+        for program in programs:
+            with suppress(KitFault) if lenient else nullcontext():
+                if len(tools) != most:
+                    tools.append(await build(box, program, stem))
+        return tools
+
     async def load_inputs(box: Box | None) -> None:
         box = box or await boxes.open()
         if part.format:
             loaded.format = await FormatClient.load(box, part.format, part.name)
         if part.validator:
             loaded.validator = await build(box, part.validator, "validator")
-        for generator in part.generators:
-            try:
-                loaded.generators.append(await build(box, generator, "generator"))
-            except KitFault:
-                if part.model is None:  # a model's generators are a bonus, not worth a repair
-                    raise
+        # A model's generators are a bonus, not worth a repair.
+        loaded.generators = await build_all(box, part.generators, "generator", lenient=bool(part.model))
+        loaded.large_generators = await build_all(box, part.large_generators, "generator", lenient=True)
 
     async def load_answers(box: Box | None) -> None:
         box = box or await boxes.open()
-        loaded.references = [await build(box, reference, "reference") for reference in part.references]
+        most = package_references if part.from_package else None
+        loaded.references = await build_all(box, part.references, "reference", part.from_package, most)
+        if part.references and not loaded.references:
+            await build(box, part.references[0], "reference")
         if part.comparison and part.comparison.checker:
             loaded.checker = await build(box, part.comparison.checker, "checker")
 

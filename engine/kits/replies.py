@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from engine.kits.kit import Comparison, Part
+from engine.models.replies import Reply
 from engine.programs import Program
 
 
@@ -12,7 +13,11 @@ def _python(name: str, source: str) -> Program:
     return Program(name=f"{name}.py", language="python", source=source)
 
 
-class KitReply(BaseModel):
+def generators_from(sources: list[str], name: str = "generator") -> list[Program]:
+    return [_python(f"{name}{number}", source) for number, source in enumerate(sources[:4], 1)]
+
+
+class KitReply(Reply):
     guarantees: list[str]
     format: str
     ignore_case: bool
@@ -58,21 +63,22 @@ class BruteForceReply(KitReply):
             "Edge cases": self.edge_cases,
             "Size bound": self.size_bound,
         }
-        generators = [_python(f"generator{number}", code) for number, code in enumerate(self.generators[:4], 1)]
-        return self._part("A", model, notes, _python("brute_force", self.brute_force), generators)
+        return self._part("A", model, notes, _python("brute_force", self.brute_force), generators_from(self.generators))
 
 
 class EfficientReply(KitReply):
     approach: str
     language: Literal["python", "cpp"]
     solution: str
+    large_generators: list[str] = Field(default_factory=list)
 
     def to_part(self, model: str) -> Part:
         if self.language == "python":
             reference = _python("efficient", self.solution)
         else:
             reference = Program(name="efficient.cpp", language="cpp20", source=self.solution)
-        return self._part("B", model, {"Approach": self.approach}, reference, generators=[])
+        part = self._part("B", model, {"Approach": self.approach}, reference, generators=[])
+        return part.model_copy(update={"large_generators": generators_from(self.large_generators, "large")})
 
 
 REPLIES: dict[str, type[KitReply]] = {"A": BruteForceReply, "B": EfficientReply}

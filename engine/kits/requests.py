@@ -2,14 +2,17 @@
 
 from engine.kits.kit import TOO_BIG_EXIT_CODE
 from engine.kits.replies import KitReply
+from engine.models.provider import Question
 from engine.problems.problem import Problem
 from engine.templates import render
 
 
-def first_request(side: str, problem: Problem) -> str:
-    return render(f"kits/prompts/{side}.txt", problem=problem, too_big=TOO_BIG_EXIT_CODE)
+def first_request(side: str, problem: Problem) -> Question:
+    text = render(f"kits/prompts/{side}.txt", problem=problem, too_big=TOO_BIG_EXIT_CODE)
+    return Question(side, text, problem.pictures)
 
 
-def repair_request(side: str, problem: Problem, reply: KitReply, faults: list[str]) -> str:
-    request = first_request(side, problem)
-    return render("kits/prompts/repair.txt", request=request, reply=reply.model_dump_json(), faults=faults)
+def repair_request(side: str, problem: Problem, reply: KitReply, faults: list[str]) -> Question:
+    request = first_request(side, problem).text
+    text = render("kits/prompts/repair.txt", request=request, reply=reply.model_dump_json(), faults=faults)
+    return Question(f"{side}-repair", text, problem.pictures)

@@ -1,30 +1,65 @@
+import re
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from pydantic import BaseModel
+
+from engine.problems.problem import Picture
+
+
+class Question(NamedTuple):
+    role: str  # tells apart requests with the same text, such as the second and the third reference's
+    text: str
+    pictures: Sequence[Picture] = ()
+    needs_pictures: bool = False  # otherwise a model that cannot see gets the text alone
 
 
 class Remedy(Enum):
     RETRY = auto()  # this model may answer if asked again
     NEXT_MODEL = auto()
+    REST = auto()  # the next model, and this one is not asked for a while
+    NO_PICTURES = auto()
     GIVE_UP = auto()
 
 
 class ModelFault(Exception):
     """A request got no usable reply. The message is for the user and holds no key."""
 
-    def __init__(self, message: str, remedy: Remedy, wait_seconds: float = 0) -> None:
+    def __init__(self, message: str, remedy: Remedy, wait_seconds: float = 0, *, served: bool = False) -> None:
+        """A request counts against the daily budget only if the model worked on it, which `served` says."""
         super().__init__(message)
-        self.remedy, self.wait_seconds = remedy, wait_seconds
+        self.remedy, self.wait_seconds, self.served = remedy, wait_seconds, served
 
 
 class Provider(Protocol):
-    name: str
-
     async def default_models(self) -> list[str]:
         """Return the models to use when the operator lists none."""
 
-    async def complete(self, model: str, prompt: str, schema: type[BaseModel]) -> str:
+    async def complete(self, model: str, question: Question, schema: type[BaseModel]) -> str:
         """Make exactly one request and return the reply's text, or raise ModelFault."""
 
-    async def close(self) -> None: ...
+    async def aclose(self) -> None: ...
+
+
+UNREACHABLE = "The model server could not be reached. Start it, or correct STRESSBOT_MODEL_URL."
+
+
+def only_model(names: list[str]) -> list[str]:
+    if len(names) != 1:
+        listed = ", ".join(names[:10]) or "no model"
+        raise ModelFault(f"The model server offers {listed}. Name one in STRESSBOT_MODELS.", Remedy.GIVE_UP)
+    return names
+
+
+def server_fault(model: str, question: Question, status: int, body: str) -> ModelFault:
+    """What an error from the operator's own server means. Servers differ in the status that they give a cause."""
+    if status in (401, 403):
+        return ModelFault("The model server rejected the key. Check STRESSBOT_MODEL_KEY.", Remedy.GIVE_UP)
+    if re.search(r"context[ _](size|length|window)", body, re.IGNORECASE):
+        return ModelFault(f"The request is too long for {model}. Raise its context length.", Remedy.NEXT_MODEL)
+    if question.pictures and re.search("image|vision|multimodal", body, re.IGNORECASE):
+        return ModelFault(f"{model} cannot read pictures. Send the statement as text.", Remedy.NO_PICTURES)
+    if status == 429 or status >= 500:
+        return ModelFault(f"{model} is busy or failing (status {status}). Try again later.", Remedy.RETRY, 2)
+    return ModelFault(f"The model server refused to run {model} (status {status}).", Remedy.NEXT_MODEL)

@@ -1,1 +1,1 @@
-"""Problems as people have them: a link, a saved page or pasted text."""
+"""Problems as people have them: a link, a saved page, text, a PDF, a screenshot or a package."""

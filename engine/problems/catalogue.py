@@ -1,44 +1,168 @@
-"""Find the problem that a request names."""
+"""Find the problem that a request names.
+
+A link means, in this order: the operator's kit, a moderator's statement, the judge's page, a member's
+statement. The second and the last hold only in their scope: one server, group or private chat.
+"""
 
 import asyncio
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
-from engine.errors import Refusal, StatementNeeded
+from pydantic import BaseModel
+
+from engine.concurrency import Report, silently
+from engine.errors import ModelUnavailable, Refusal, StatementNeeded
 from engine.kits.kit import Kit, TrustedKit
-from engine.problems.links import parse_link
+from engine.models.budget import Payer
+from engine.problems.contests import Contests
+from engine.problems.fetching import Fetcher
+from engine.problems.links import Link, parse_link
 from engine.problems.problem import Problem
+from engine.problems.transcribing import Transcriber
 from engine.request import ProblemSource
+from engine.texts import count
 from storage import Database
 
-if TYPE_CHECKING:
-    import httpx
+
+class Binding(BaseModel):
+    problem: Problem
+    by_moderator: bool = False
+
+
+@dataclass
+class Entry:
+    problem: Problem
+    kit: Kit | None = None  # a trusted one
+    caveats: list[str] = field(default_factory=list)
 
 
 class Catalogue:
-    def __init__(self, database: Database, transport: "httpx.AsyncBaseTransport | None") -> None:
-        self._database, self._transport = database, transport
+    def __init__(self, database: Database, fetcher: Fetcher, contests: Contests, transcriber: Transcriber) -> None:
+        self._database, self._fetcher, self._contests, self._transcriber = database, fetcher, contests, transcriber
 
-    async def trusted(self, source: ProblemSource) -> TrustedKit | None:
-        text = source.link and await self._database.trusted_kits.get(parse_link(source.link).url)
-        return TrustedKit.model_validate_json(text) if text else None
+    async def open(self, source: ProblemSource, payer: Payer, report: Report = silently) -> Entry | None:
+        """Return the problem for work on it, or refuse. A statement for a link that cannot be read is bound to it."""
+        entry = await self.look_up(source, payer, report)
+        if entry is None:
+            return None
+        problem = entry.problem
+        problem.require_supported()
+        if source.package is None and (caveat := await self._contests.require_over(problem)):
+            entry.caveats.append(caveat)
+        if entry.kit is None:
+            if not problem.statement and problem.link:
+                entry = await self._add_statement(entry, source.scope)
+            elif source.link and source.scope and source.has_statement and problem.samples:
+                await self._offer(problem, source.scope)
+            entry.caveats += _caveats(entry.problem)
+        return entry
+
+    async def look_up(self, source: ProblemSource, payer: Payer, report: Report = silently) -> Entry | None:
+        if source.package:
+            return Entry(source.package.problem, source.package.kit if source.package.kit.parts else None)
+        link = parse_link(source.link) if source.link else None
+        if link and (stored := await self._database.trusted_kits.get(link.url)):
+            trusted = TrustedKit.model_validate_json(stored)
+            return Entry(trusted.problem, trusted.kit)
+        if not (link or source.has_statement or source.companion):
+            return None
+        report("Reading the problem")
+        if source.has_statement or source.companion:
+            return Entry(await self.read(source, payer, report))
+        assert link
+        return await self._linked(link, source.scope)
+
+    async def read(self, source: ProblemSource, payer: Payer, report: Report = silently) -> Problem:
+        """Return the problem in the source's own documents, which must be that of its link."""
+        from engine.problems.documents import parse_document, read_document  # their libraries are slow to import
+        from engine.problems.loading import read_files, with_figures
+
+        link = parse_link(source.link) if source.link else None
+        try:
+            extra = await asyncio.to_thread(read_document, source.companion, link) if source.companion else None
+            if extra and not source.has_statement:
+                return extra
+            link = link or (parse_link(extra.link) if extra and extra.link else None)
+            if source.files:
+                reading = await read_files(source.files, link, source.index, self._transcriber, payer, report)
+            else:
+                reading = await asyncio.to_thread(parse_document, source.document or "", link, source.index)
+            problem = await with_figures(self._fetcher, reading, link)
+        except ModelUnavailable:
+            raise
+        except Refusal as refusal:
+            raise StatementNeeded(str(refusal)) from None
+        return problem.completed_by(extra) if extra else problem
 
     async def trust(self, problem: Problem, kit: Kit) -> None:
         assert problem.link
         await self._database.trusted_kits.put(problem.link, TrustedKit(kit=kit, problem=problem).model_dump_json())
 
-    async def read(self, source: ProblemSource) -> Problem | None:
-        link = parse_link(source.link) if source.link else None
-        if link is None and source.document is None:
-            return None
-        from engine.problems.loading import fetch, read_document  # its libraries are slow to import
+    async def rebind(self, url: str, scope: str, problem: Problem | None) -> None:
+        """Set what the link means in this scope. With no problem, it means the judge's page again."""
+        if problem:
+            await self._database.bindings.put(
+                f"{url} {scope}", Binding(problem=problem, by_moderator=True).model_dump_json()
+            )
+        else:
+            await self._database.bindings.delete(f"{url} {scope}")
 
-        if link is None or source.document is not None:
-            try:
-                return await asyncio.to_thread(read_document, source.document or "", link, source.index)
-            except Refusal as refusal:
-                raise StatementNeeded(str(refusal)) from None
+    async def scopes_with(self, url: str) -> list[str]:
+        return [key.removeprefix(f"{url} ") for key in await self._database.bindings.keys(f"{url} ")]
+
+    async def _linked(self, link: Link, scope: str | None) -> Entry:
+        stored = scope and await self._database.bindings.get(f"{link.url} {scope}")
+        binding = Binding.model_validate_json(stored) if stored else None
+        if binding and binding.by_moderator:
+            return Entry(binding.problem)
+        if binding and not await self._database.problems.get(link.url):
+            caveat = "The statement is one that a member sent for this link. A moderator can change it with /kit bind."
+            return Entry(binding.problem, caveats=[caveat])
+        try:
+            return Entry(await self._fetched(link))
+        except StatementNeeded:
+            # Judges hide a running contest's problems, and its page would be of no use.
+            await self._contests.require_over(Problem(title="", statement="", link=link.url))
+            raise
+
+    async def _fetched(self, link: Link) -> Problem:
+        from engine.problems.loading import fetch_problem
+
         if stored := await self._database.problems.get(link.url):
             return Problem.model_validate_json(stored)
-        problem = await fetch(link, self._transport)
-        await self._database.problems.put(link.url, problem.model_dump_json())
+        problem = await fetch_problem(self._fetcher, link)
+        if problem.contest_phase != "running":
+            await self._database.problems.put(link.url, problem.model_dump_json())
         return problem
+
+    async def _offer(self, problem: Problem, scope: str) -> None:
+        """The first statement stays, so that a member cannot change a link under the others."""
+        assert problem.link
+        key = f"{problem.link} {scope}"
+        if not await self._database.bindings.get(key):
+            try:
+                await self._fetched(parse_link(problem.link))
+            except StatementNeeded:
+                await self._database.bindings.add(key, Binding(problem=problem).model_dump_json())
+            except Refusal:  # it is a whole contest's link
+                pass
+
+    async def _add_statement(self, entry: Entry, scope: str | None) -> Entry:
+        """Competitive Companion's samples and limits are enough for given files, so a missing statement can wait."""
+        assert entry.problem.link
+        try:
+            linked = await self._linked(parse_link(entry.problem.link), scope)
+        except StatementNeeded:
+            return entry
+        return Entry(linked.problem.completed_by(entry.problem), caveats=entry.caveats + linked.caveats)
+
+
+def _caveats(problem: Problem) -> list[str]:
+    caveats = []
+    if problem.samples_read_by:
+        caveats.append(
+            f"The statement and samples were read by {problem.samples_read_by} and may hold slips, so no sample "
+            "counted as evidence by itself."
+        )
+    if problem.missing_figures:
+        caveats.append(f"The model was not shown {count(problem.missing_figures, 'figure')} of the statement.")
+    return caveats

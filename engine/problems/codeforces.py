@@ -4,33 +4,41 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from engine.errors import Refusal, StatementNeeded
-from engine.problems.markup import plain_text, preformatted
-from engine.problems.problem import Problem, Sample
+from engine.errors import Refusal
+from engine.problems.links import Judge, Link, known_link
+from engine.problems.markup import plain_text, preformatted, simplify
+from engine.problems.problem import Problem, Sample, says_interactive
+from engine.problems.reading import NAME_ONE, Reading
 
-SEND_STATEMENT = 'Open the problem in your browser, save the page (Ctrl+S, "HTML only") and send that file.'
+_CONTEST = re.compile(r"(/group/\w+)?/(contest|gym)/\d+(?=/(submit|standings|status)|/?$)")
+_PHASES = {"over": "Finished|Закончено|Завершено", "running": "is running|Соревнование ид[её]т"}
 
 
-def is_challenge(html: str) -> bool:
-    return "_cf_chl_opt" in html or "<title>Just a moment" in html
+def recognises(soup: BeautifulSoup) -> bool:
+    return bool(_bodies(soup))
 
 
-def parse_page(html: str, index: str | None, contest: str | None) -> Problem:
-    """Return the page's problem. `index` picks one on a contest's page, and must match on any page."""
-    soup = BeautifulSoup(html, "html.parser")
+def parse_page(soup: BeautifulSoup, index: str | None) -> Reading:
+    """`index` picks a problem on a contest's page, and must match on any page."""
     found = {_index(body): body for body in _bodies(soup)}
-    if not found and is_challenge(html):
-        raise StatementNeeded(f"That page is a browser check, not the problem. {SEND_STATEMENT}")
-    if not found:
-        raise StatementNeeded("That page holds no Codeforces problem. For another judge, send the statement as text.")
-    contests = re.findall(r"/(?:contest|gym)/(\d+)/(?:submit|standings|status)", html)
-    if contest and contests and contest not in contests:
-        raise Refusal(f"That page is from contest {contests[0]}, not {contest}. Send the page of your link.")
     if index is None and len(found) > 1:
-        raise Refusal(f"That page holds problems {', '.join(found)}. Give one's link, or its letter as --index.")
+        raise Refusal(f"That page holds problems {', '.join(found)}. {NAME_ONE}")
     if index is not None and index.upper() not in found:
         raise Refusal(f"That page holds problem {', '.join(found)}, not {index}. Send the page of {index}.")
-    return _parse(found[index.upper()] if index else next(iter(found.values())))
+    index = index.upper() if index else next(iter(found))
+    reading = _parse(found[index].extract())
+    said = " ".join(phase.get_text() for phase in soup.select(".contest-state-phase"))
+    phase = next((name for name, words in _PHASES.items() if re.search(words, said)), None)
+    problem = reading.problem.model_copy(update={"contest_phase": phase})
+    return Reading(problem, reading.figures, Judge.CODEFORCES, _own_link(soup, index), index)
+
+
+def _own_link(soup: BeautifulSoup, index: str) -> Link | None:
+    """The contest's menu and sidebar name it. Other links, such as a notice of a coming round, do not count."""
+    for anchor in soup.select(".second-level-menu a[href], #sidebar th a[href]"):
+        if found := _CONTEST.search(str(anchor["href"])):
+            return known_link(f"https://codeforces.com{found[0]}/problem/{index}")
+    return None
 
 
 def _bodies(soup: BeautifulSoup) -> list[Tag]:
@@ -56,7 +64,7 @@ def _number(text: str) -> float | None:
     return float(found[0].replace(",", ".")) if found else None
 
 
-def _parse(body: Tag) -> Problem:
+def _parse(body: Tag) -> Reading:
     title = _header_text(body, "title")
     seconds, megabytes = (_number(_header_text(body, name)) for name in ("time-limit", "memory-limit"))
     streams = [_header_text(body, name).lower() for name in ("input-file", "output-file")]
@@ -68,8 +76,9 @@ def _parse(body: Tag) -> Problem:
     sections = {heading.get_text().strip() for heading in body.select(".section-title")}
     for part in body.select(".header, .sample-tests"):
         part.extract()
-    statement = plain_text(body)
-    return Problem(
+    simplify(body)
+    statement, figures = plain_text(body)
+    problem = Problem(
         title=title,
         statement=statement,
         samples=samples,
@@ -78,8 +87,4 @@ def _parse(body: Tag) -> Problem:
         interactive=bool(sections & {"Interaction", "Протокол взаимодействия"}) or says_interactive(statement),
         uses_files=any(stream and not re.search("standard|std|стандарт", stream) for stream in streams),
     )
-
-
-def says_interactive(statement: str) -> bool:
-    sayings = r"this is an interactive (problem|task)|this problem is interactive|это интерактивная задача"
-    return re.search(sayings, statement, re.IGNORECASE) is not None
+    return Reading(problem, figures)

@@ -2,50 +2,107 @@
 
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 from urllib.parse import urlsplit
 
 from engine.errors import Refusal
 
 EXAMPLE_LINK = "https://codeforces.com/contest/1790/problem/E"
 
-LINK = re.compile(r"(?:https?://|\b(?:\w+\.)?codeforces\.com/)[^\s<>]*[^\s<>.,;:!?)\]'\"]", re.IGNORECASE)
 
-_CODEFORCES_PATHS = re.compile(
-    r"/(?:(?P<group>group/\w+/)?(?P<kind>contest|gym)/(?P<contest>\d+)/problem"
-    r"|problemset/(?P<set>problem|gymProblem)/(?P<listed>\d+))/(?P<index>\w{1,8})",
-    re.ASCII,
+class Judge(StrEnum):
+    CODEFORCES = "Codeforces"
+    ATCODER = "AtCoder"
+    CSES = "CSES"
+    KATTIS = "Kattis"
+    CODECHEF = "CodeChef"
+
+
+_DOMAINS = {
+    "codeforces.com": Judge.CODEFORCES,
+    "atcoder.jp": Judge.ATCODER,
+    "cses.fi": Judge.CSES,
+    "kattis.com": Judge.KATTIS,
+    "codechef.com": Judge.CODECHEF,
+}
+
+LINK = re.compile(
+    rf"(?:https?://|\b(?:\w+\.)?(?:{'|'.join(map(re.escape, _DOMAINS))})/)[^\s<>]*[^\s<>.,;:!?)\]'\"]", re.IGNORECASE
 )
+
+_PATHS = {
+    Judge.CODEFORCES: r"/(?:(?P<group>group/\w+/)?(?P<kind>contest|gym)/(?P<contest>\d+)/problem"
+    r"|problemset/(?P<set>problem|gymProblem)/(?P<listed>\d+))/(?P<index>\w{1,8})",
+    Judge.ATCODER: r"/contests/(?P<contest>[\w-]+)/tasks/(?P<index>[\w-]+)",
+    Judge.CSES: r"/(?P<contest>\w+)/(?:task|submit|view|stats)/(?P<index>\w+)",
+    Judge.KATTIS: r"(?P<contest>/(?:contests|sessions)/[\w-]+)?/problems/(?P<index>\w[\w.]*)(?:/[a-z]{2})?",
+    Judge.CODECHEF: r"(?:/[\w/-]+)?/(?:problems|submit)/(?P<index>\w+)",
+}
 
 
 @dataclass(frozen=True)
 class Link:
     url: str
     host: str
-    index: str | None = None  # a Codeforces problem's letter; only these links are fetched
+    judge: Judge | None = None
+    index: str | None = None  # the judge's letter, number or code for it; only such links are fetched
     contest: str | None = None
 
-    @property
-    def on_codeforces(self) -> bool:
-        return self.host == "codeforces.com"
+    def names_same_problem(self, other: "Link") -> bool:
+        """A task keeps its name in every contest that uses it, except where it is only a letter or number."""
+        by_contest = self.judge is Judge.CODEFORCES or (self.judge is Judge.CSES and not str(self.index).isdigit())
+        return (self.judge, self.index) == (other.judge, other.index) and (
+            not by_contest or self.contest == other.contest
+        )
+
+
+def judge_of(host: str) -> Judge | None:
+    return next((judge for domain, judge in _DOMAINS.items() if f".{host}".endswith(f".{domain}")), None)
 
 
 def parse_link(text: str) -> Link:
     text = text.strip().strip("<>")
     try:
-        parts = urlsplit(text if "://" in text else f"https://{text}") if LINK.match(text) else None
+        parts = (
+            urlsplit(text if "://" in text else f"https://{text}") if LINK.fullmatch(text.rstrip("/.,;:!?)")) else None
+        )
     except ValueError:
         parts = None
     if parts is None or not parts.hostname:
         raise Refusal(f"That is not a problem link. One looks like {EXAMPLE_LINK}")
     host, path = parts.hostname.removeprefix("www."), parts.path.rstrip("/")
-    if host != "codeforces.com" and not host.endswith(".codeforces.com"):
+    judge = judge_of(host)
+    if judge is None:
         port = parts.netloc.rpartition("@")[2].partition(":")[2]
         address = f"{host}:{port}" if port else host
         return Link(f"https://{address}{path}{'?' * bool(parts.query)}{parts.query}", host)
-    found = _CODEFORCES_PATHS.fullmatch(path)
+    if judge is not Judge.KATTIS:  # whose subdomains are different sites
+        host = next(domain for domain in _DOMAINS if _DOMAINS[domain] is judge)
+    found = re.fullmatch(_PATHS[judge], path, re.ASCII)
     if not found:
-        return Link(f"https://codeforces.com{path}", "codeforces.com")
-    kind = found["kind"] or ("gym" if found["set"] == "gymProblem" else "contest")
-    contest, index = found["contest"] or found["listed"], found["index"].upper()
-    url = f"https://codeforces.com/{found['group'] or ''}{kind}/{contest}/problem/{index}"
-    return Link(url, "codeforces.com", index, contest)
+        return Link(f"https://{host}{path}", host, judge)
+    index, contest = found["index"], found.groupdict().get("contest")
+    match judge:
+        case Judge.CODEFORCES:
+            kind = found["kind"] or ("gym" if found["set"] == "gymProblem" else "contest")
+            contest, index = contest or found["listed"], index.upper()
+            path = f"/{found['group'] or ''}{kind}/{contest}/problem/{index}"
+        case Judge.ATCODER:
+            contest, index = found["contest"].lower(), index.lower()
+            path = f"/contests/{contest}/tasks/{index}"
+        case Judge.CSES:
+            path = f"/{contest}/task/{index}"
+        case Judge.KATTIS:
+            path = f"{contest or ''}/problems/{index}"
+        case Judge.CODECHEF:
+            path = f"/problems/{(index := index.upper())}"
+    return Link(f"https://{host}{path}", host, judge, index, contest)
+
+
+def known_link(text: str | None) -> Link | None:
+    """Return the link if it names one problem on a known judge. For addresses found in documents."""
+    try:
+        link = parse_link(text or "")
+    except Refusal:
+        return None
+    return link if link.index else None

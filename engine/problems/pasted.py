@@ -3,8 +3,7 @@
 import re
 
 from engine.errors import Refusal
-from engine.problems.codeforces import says_interactive
-from engine.problems.problem import Problem, Sample
+from engine.problems.problem import Problem, Sample, says_interactive
 from engine.texts import clip
 
 _NUMBERED = r"(?:\s*#?\s*\d+)?"
@@ -15,43 +14,72 @@ def _heading(words: str) -> re.Pattern[str]:
     return re.compile(rf"{_DECORATION}(?:{words}){_NUMBERED}\s*(?:copy|скопировать)?{_DECORATION}", re.IGNORECASE)
 
 
-_EXAMPLES = _heading("examples?|samples?|sample tests?|примеры?")
-_SAMPLE_INPUT = _heading("(?:sample|example) input")
-_INPUT = _heading("(?:sample |example )?input|входные данные")
-_OUTPUT = _heading("(?:sample |example |expected )?output|выходные данные")
+EXAMPLES = _heading("examples?|samples?|sample tests?|примеры?")
+INPUT = _heading("(?:sample |example |standard )?input|входные данные|ввод|入力例")
+OUTPUT = _heading("(?:sample |example |expected |standard )?output|выходные данные|вывод|出力例")
+_SAMPLE_INPUT = _heading("(?:sample|example) input|入力例")
 _AFTER = _heading("notes?|explanations?|constraints|hints?|scoring|примечание")
 _NOISE = re.compile(r"\s*(?:Copy|Скопировать|```\w*)\s*")
 
-_TIME = re.compile(r"(?:time limit|ограничение по времени)\D{0,20}(\d+(?:[.,]\d+)?)\s*(ms|milli)?", re.IGNORECASE)
-_MEMORY = re.compile(r"(?:memory limit|ограничение по памяти)\D{0,20}(\d+)\s*([gk])?", re.IGNORECASE)
-_FILES = re.compile(r"^(?:input|output)\s*:?\s*\w+\.(?:txt|in|out)\s*$", re.IGNORECASE | re.MULTILINE)
-# Copying from a browser turns 2·10⁵ into 2·105.
-_FLATTENED = re.compile(r"(?:[≤⩽<⋅·×*]|<=|\\le|exceed|at most)\s*(10([3-9]|1[2-8]))(?![\d^$]|[.,]\d)")
+_TIME = re.compile(
+    r"(?:time limit|ограничение по времени|実行時間制限)\D{0,20}(\d+(?:[.,]\d+)?)\s*(ms|milli)?", re.IGNORECASE
+)
+_MEMORY = re.compile(r"(?:memory limit|ограничение по памяти|メモリ制限)\D{0,20}(\d+)\s*([gk])?", re.IGNORECASE)
+_FILES = re.compile(r"^(?:input|output)(?: file)?\s*:?\s*\w+\.(?:txt|in|out)\s*$", re.IGNORECASE | re.MULTILINE)
+_LETTER = re.compile(r"^(?:Problem )?([A-Z]\d{0,2})\. \S", re.MULTILINE)
+# Copying from a browser turns 2·10⁵ into 2·105, or puts the exponent on a line of its own.
+_BOUND = r"(?:[≤⩽<⋅·×*]|<=|\\le|exceed|at most|up to|than|modulo)\s*"
+_FLATTENED = re.compile(rf"{_BOUND}(?:(10)([3-9]|1[2-8])|(2)(29|3[0-2]|6[0-4]))(?![\d^$]|[.,]\d)|\b(10)(9)\s*\+\s*7\b")
+_DROPPED = re.compile(rf"({_BOUND}(?:10|2)) *\n *(\d{{1,2}}) *(?=\n|$)")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 
 
-def parse_text(text: str) -> Problem:
+def letter_of(text: str) -> str | None:
+    """The problem's letter, if the text has a title such as "E1. Name" at its top or above its time limit."""
+    limit = _TIME.search(text)
+    found = _LETTER.match(text.lstrip()) or (
+        limit and _LETTER.match(text[: limit.start()].rstrip().rpartition("\n")[2])
+    )
+    return found[1] if found else None
+
+
+def find_limits(text: str) -> tuple[float | None, int | None]:
+    """Return seconds and megabytes."""
+    seconds = megabytes = None
+    if time := _TIME.search(text):
+        seconds = float(time[1].replace(",", ".")) / (1000 if time[2] else 1)
+    if memory := _MEMORY.search(text):
+        megabytes = int(int(memory[1]) * {"g": 1024, "k": 1 / 1024}.get((memory[2] or "").lower(), 1))
+    return seconds or None, megabytes or None
+
+
+def _restore_exponents(statement: str) -> str:
+    statement = _DROPPED.sub(r"\1^{\2}", statement)
+    # Whoever wrote one power with its exponent did not lose the others'.
+    if not re.search(r"\b(10|2)\^", statement) and (flat := _FLATTENED.search(statement)):
+        base, exponent = filter(None, flat.groups())
+        raise Refusal(
+            f"The statement says {base}{exponent}, which may be {base}^{exponent} with its exponent lost in copying. "
+            f"Write {base}^{exponent} (or ${base}{exponent}$ if that is meant), or send the saved page."
+        )
+    return statement
+
+
+def parse_text(text: str, copied: bool = True) -> Problem:
+    """`copied` is false where the text was made from markup, and so has its exponents."""
     text = re.sub(f"[{_SUPERSCRIPTS}]+", _exponent, text.replace("$$$", "$").replace("\xa0", " "))
     prose, samples = _split([line.rstrip() for line in text.split("\n") if not _NOISE.fullmatch(line)])
     statement = re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip()
     if not statement:
         raise Refusal("There is no statement in that text. Send the whole problem with its examples.")
-    if "^" not in statement and (flat := _FLATTENED.search(statement)):
-        raise Refusal(
-            f"The statement says {flat[1]}, which may be 10^{flat[2]} with its exponent lost in copying. "
-            f"Write 10^{flat[2]} (or ${flat[1]}$ if that is meant), or send the saved page."
-        )
-    seconds = megabytes = None
-    if time := _TIME.search(statement):
-        seconds = float(time[1].replace(",", ".")) / (1000 if time[2] else 1)
-    if memory := _MEMORY.search(statement):
-        megabytes = int(int(memory[1]) * {"g": 1024, "k": 1 / 1024}.get((memory[2] or "").lower(), 1))
+    statement = _restore_exponents(statement) if copied else statement
+    seconds, megabytes = find_limits(statement)
     return Problem(
         title=clip(statement.partition("\n")[0].strip("#* "), 100),
         statement=statement,
         samples=samples,
-        time_limit_seconds=seconds or None,
-        memory_limit_mb=megabytes or None,
+        time_limit_seconds=seconds,
+        memory_limit_mb=megabytes,
         interactive=says_interactive(statement),
         uses_files=_FILES.search(statement) is not None,
     )
@@ -68,12 +96,12 @@ def _split(lines: list[str]) -> tuple[list[str], list[Sample]]:
     target = prose
     in_examples = False
     for number, line in enumerate(lines):
-        if _SAMPLE_INPUT.fullmatch(line) or (in_examples and _INPUT.fullmatch(line)):
+        if _SAMPLE_INPUT.fullmatch(line) or (in_examples and INPUT.fullmatch(line)):
             pairs.append(([], []))
             target = pairs[-1][0]
-        elif pairs and target is pairs[-1][0] and _OUTPUT.fullmatch(line):
+        elif pairs and target is pairs[-1][0] and OUTPUT.fullmatch(line):
             target = pairs[-1][1]
-        elif _EXAMPLES.fullmatch(line):
+        elif EXAMPLES.fullmatch(line):
             in_examples, target = True, prose
         else:
             in_output = bool(pairs) and target is pairs[-1][1]

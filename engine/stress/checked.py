@@ -37,7 +37,7 @@ class CheckedTrial(Trial):
     _box: Box
 
     def __init__(self, plain: Trial, boxes: Boxes) -> None:
-        super().__init__(plain.contestant, plain.jury, plain.samples)
+        super().__init__(plain.contestant, plain.jury, plain.problem)
         diagnostics = plain.contestant.executable.language.diagnostics
         assert diagnostics
         self._diagnostics, self._boxes = diagnostics, boxes

@@ -26,7 +26,7 @@ async def fail_afresh(trial: Trial, text: str, verdict: Verdict | None) -> Findi
 
 async def confirm(plain: Trial, checked: CheckedTrial | None, finding: Finding) -> Finding:
     """Return the failure as it stands after the rerun. It is a counterexample if it has no doubt."""
-    is_sample = any(sample.input == finding.input for sample in plain.samples)
+    is_sample = finding.input in plain.official
     if not is_sample and not await plain.jury.valid([finding.input]):
         return replace(finding, doubt=Doubt.INVALID)
     trial = plain

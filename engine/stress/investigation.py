@@ -1,9 +1,9 @@
 """The way from a loaded solution and kit to a finding: search, shrink, confirm."""
 
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import Protocol
 
 from engine.concurrency import Report
 from engine.errors import Refusal
@@ -17,6 +17,8 @@ from engine.stress.search import Search
 from engine.stress.shrinking import Minimality, Shrinker
 from engine.stress.stages import Given, Stage, plan
 from engine.stress.trial import Trial
+
+_TARGETED_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -37,26 +39,44 @@ class Conclusion:
     shrink_tests: int = 0
 
 
+class Helpers(Protocol):
+    """What a model can add to a job under way."""
+
+    async def add_reference(self) -> bool:
+        """Try to give the jury one more efficient reference, and say whether that worked."""
+
+    async def target(self) -> list[Stage]:
+        """Return inputs aimed at this solution, if any can be had."""
+
+
 class Investigation:
-    def __init__(
-        self,
-        trial: Trial,
-        boxes: Boxes,
-        plan: Plan,
-        report: Report,
-        add_reference: Callable[[], Awaitable[bool]],
-    ) -> None:
-        """`add_reference` tries to give the jury one more efficient reference, and says whether it did."""
-        self._trial, self._plan, self._report, self._add_reference = trial, plan, report, add_reference
+    def __init__(self, trial: Trial, boxes: Boxes, plan: Plan, report: Report, helpers: Helpers) -> None:
+        self._trial, self._plan, self._report, self._helpers = trial, plan, report, helpers
         has_checks = trial.contestant.executable.language.diagnostics is not None
         self._checked = CheckedTrial(trial, boxes) if has_checks else None
         self._stages: list[Stage] = []
         self.search = Search(trial, self._checked, self._stages, plan.search_seconds, report)
+        self.is_targeted = False  # whether it went on to inputs from a model that read the solution
         self.conclusion: Conclusion | None = None
         self.disagreement: Disagreement | None = None
 
     async def run(self) -> None:
-        self._stages += [*await self._given_stages(), *plan(self._trial.jury, self._plan.seed)]
+        trial = self._trial
+        tests = [text for part in trial.jury.parts for text in part.part.tests]
+        examples = [sample.input for sample in trial.samples] + tests
+        self._stages += [*await self._given_stages(tests), *await plan(trial.jury, self._plan.seed, examples)]
+        await self._search()
+        found = self.conclusion or self.disagreement
+        if not found and self.search.tests.total() and not self.search.is_complete:
+            await self._search_targeted()
+
+    async def _search_targeted(self) -> None:
+        if stages := await self._helpers.target():
+            self.is_targeted = True
+            self.search.go_on_with(stages, max(_TARGETED_SECONDS, self._plan.search_seconds / 2))
+            await self._search()
+
+    async def _search(self) -> None:
         self._report("Searching")
         try:
             async with aclosing(self.search.findings(self._improves)) as findings:
@@ -71,7 +91,7 @@ class Investigation:
         except Disagreement as disagreement:
             self.disagreement = disagreement
 
-    async def _given_stages(self) -> list[Stage]:
+    async def _given_stages(self, tests: list[str]) -> list[Stage]:
         jury = self._trial.jury
         own = []
         if self._plan.own_input is not None:
@@ -79,10 +99,12 @@ class Investigation:
             if result.text is None:
                 raise Refusal(f"Your input is not valid for this problem: {result.fault}")
             own = [result.text]
+        samples = [sample.input for sample in self._trial.samples]
         given = {
             "yours": own,
-            "samples": [sample.input for sample in self._trial.samples],
+            "samples": samples if self._trial.official else await jury.valid(samples),
             "earlier": await jury.valid(list(self._plan.earlier_inputs)),
+            "tests": await jury.valid(tests),
         }
         return [Given(name, texts) for name, texts in given.items() if texts]
 
@@ -131,7 +153,7 @@ class Investigation:
 
     async def _confirm(self, finding: Finding) -> Finding:
         confirmed = await confirm(self._trial, self._checked, finding)
-        if confirmed.doubt is Doubt.ONE_REFERENCE and await self._add_reference():
+        if confirmed.doubt is Doubt.ONE_REFERENCE and await self._helpers.add_reference():
             return await confirm(self._trial, self._checked, finding)
         return confirmed
 

@@ -47,6 +47,19 @@ class Search:
         """The widest window of inputs that all passed: how many, and its limits."""
         return next((s.covered(self._passed) for s in self._stages if isinstance(s, Exhaustive)), None)
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every valid input has passed."""
+        covered = self.covered
+        return covered is not None and not covered[1]
+
+    def go_on_with(self, stages: list[Stage], seconds: float) -> None:
+        """Let the next call of `findings` search these stages alone."""
+        for stage in self._stages:
+            stage.ended = True
+        self._stages += stages
+        self._budget = self.seconds + seconds
+
     def _elapsed(self) -> float:
         return self.seconds + time.monotonic() - self._resumed
 
@@ -103,9 +116,9 @@ class Search:
         return None
 
     def _turns(self) -> Iterator[Stage]:
-        yield from self._stages
+        yield from [stage for stage in self._stages if not stage.ended]
         while live := [stage for stage in self._stages if not stage.ended]:
-            if (covered := self.covered) and not covered[1]:
+            if self.is_complete:
                 return
             yield min(live, key=lambda stage: stage.seconds / stage.share)
 

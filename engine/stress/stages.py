@@ -1,14 +1,18 @@
 """Where a search gets its inputs. Each stage yields valid ones, and the same ones for the same seed."""
 
+import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from engine.format_client import FormatClient
+from engine.inference import infer_formats
 from engine.kits.generating import generate
 from engine.kits.jury import Jury
 from engine.kits.loading import Tool
 
 _WINDOW_INPUTS = 5000
+_MOST_GUESSES = 3
 
 
 def digest(text: str) -> bytes:
@@ -42,29 +46,33 @@ class Given(Stage):
 
 
 class Drawn(Stage):
-    def __init__(self, name: str, share: float, batches: tuple[int, int], jury: Jury, seed: int) -> None:
+    def __init__(
+        self, name: str, share: float, batches: tuple[int, int], jury: Jury, seed: int, form: FormatClient | None = None
+    ) -> None:
         super().__init__(name, share, *batches)
-        self._jury, self._seed = jury, seed
+        self._jury, self._seed, self._form = jury, seed, form or jury.formats[0]
         self._next = 0
 
     async def take(self, count: int) -> list[str]:
-        form = self._jury.formats[0]
-        drawn = await form.generate(self.name, self._seed, self._next, count)
+        drawn = await self._form.generate(self.name, self._seed, self._next, count)
         self._next += drawn.used
         self._jury.first_fault = self._jury.first_fault or drawn.fault
-        return await self._jury.valid(drawn.texts, made_by=form)
+        return await self._jury.valid(drawn.texts, made_by=self._form)
 
 
 class Generated(Stage):
-    def __init__(self, share: float, generator: Tool, jury: Jury, seed: int) -> None:
-        super().__init__("generated", share, 16, 128)
+    def __init__(self, name: str, share: float, generator: Tool, jury: Jury, seed: int, large: bool = False) -> None:
+        super().__init__(name, share, 1 if large else 16, 128)
         self._generator, self._jury, self._seed = generator, jury, seed
         self._next = 0
-        self.reference_seconds = 5 if generator.trusted else 1
+        self._generator_seconds = 5 if large else 2
+        self.reference_seconds = 5 if generator.trusted or large else 1
         self.essential = generator.trusted
 
     async def take(self, count: int) -> list[str]:
-        texts, used = await generate(self._jury, self._generator, self._seed, self._next, count)
+        texts, used = await generate(
+            self._jury, self._generator, self._seed, self._next, count, self._generator_seconds
+        )
         self._next += used
         return texts
 
@@ -114,23 +122,43 @@ class Exhaustive(Stage):
         return None
 
 
-def plan(jury: Jury, seed: int) -> list[Stage]:
+async def plan(jury: Jury, seed: int, examples: Sequence[str]) -> list[Stage]:
     """Return the stages that this kit allows, smallest inputs first, with their shares of the time."""
     generated: list[Stage] = [
-        Generated((6 if each.trusted else 2) / len(jury.generators), each, jury, seed) for each in jury.generators
+        Generated("generated", (6 if each.trusted else 3) / len(jury.generators), each, jury, seed)
+        for each in jury.generators
+    ]
+    large: list[Stage] = [
+        Generated("worst", 3 / len(jury.large_generators), each, jury, seed, large=True)
+        for each in jury.large_generators
     ]
     if not jury.formats:
-        return generated
+        return generated or await _guessed(jury, seed, examples)
     maximum = Drawn("maximum", 2, (1, 128), jury, seed)
     maximum.reference_seconds = 5
     tiny = Drawn("tiny", 1, (32, 128), jury, seed)
     tiny.essential = True
     return [
-        Exhaustive(3, jury),
+        Exhaustive(2, jury),
         tiny,
         *generated,
-        Drawn("small", 4, (48, 128), jury, seed),
+        Drawn("small", 3, (48, 128), jury, seed),
         Drawn("extreme", 1.5, (32, 128), jury, seed),
         Drawn("medium", 1.5, (12, 128), jury, seed),
         maximum,
+        *large,
+    ]
+
+
+async def _guessed(jury: Jury, seed: int, examples: Sequence[str]) -> list[Stage]:
+    """A package has no format. Layouts are guessed from its inputs, and its validators pick among the draws."""
+    if not any(validator.part.from_package for validator in jury.validators):
+        return []
+    base = await FormatClient.load(jury.validators[0].box, "", "inferred")
+    telling = sorted((text for text in examples if len(text) < 2000), key=len)[-1:]
+    sources = [source for text in telling for source in await asyncio.to_thread(infer_formats, text)]
+    return [
+        Drawn(name, 1, (32, 128), jury, seed, base.with_source(source))
+        for name in ("tiny", "small", "medium")
+        for source in sources[:_MOST_GUESSES]
     ]

@@ -8,7 +8,7 @@ from engine.concurrency import both, together
 from engine.diagnosis import crash_line
 from engine.kits.jury import Attempt, Jury, Patience, Ruling, answers_of
 from engine.kits.previews import Previews
-from engine.problems.problem import Sample
+from engine.problems.problem import Problem
 from engine.results import Verdict
 from engine.stress.contestant import Contestant
 from engine.stress.finding import Disagreement, Doubt, Finding
@@ -33,9 +33,11 @@ def _accepted(rulings: Sequence[Ruling]) -> bool:
 
 
 class Trial:
-    def __init__(self, contestant: Contestant, jury: Jury, samples: Sequence[Sample]) -> None:
-        self.contestant, self.jury, self.samples = contestant, jury, samples
-        self._official = {sample.input: sample.output for sample in samples}
+    def __init__(self, contestant: Contestant, jury: Jury, problem: Problem | None) -> None:
+        self.contestant, self.jury, self.problem = contestant, jury, problem
+        self.samples = problem.samples if problem else []
+        # A sample that may have been misread is one more input, for the references to answer.
+        self.official = {sample.input: sample.output for sample in (problem.official_samples if problem else [])}
         self._previews = Previews(jury.references)
 
     async def judge(self, texts: Sequence[str], patience: Patience, gate: Gate = lambda _: True) -> Judged:
@@ -43,7 +45,7 @@ class Trial:
         judged = Judged()
         if self._previews.suits(texts):
             runs, previews = await both(self._run(texts, patience), self._previews.answers(texts))
-            previewed = {text: {"": previews[text]} for text in previews.keys() - self._official.keys()}
+            previewed = {text: {"": previews[text]} for text in previews.keys() - self.official.keys()}
             right = await self._matching(texts, runs, previewed)
             answers = await self._first_answers([text for text in texts[: len(runs)] if text not in right], patience)
         else:
@@ -72,8 +74,8 @@ class Trial:
     async def _first_answers(self, texts: Sequence[str], patience: Patience) -> dict[str, Answers]:
         """One model's answer is enough to pass a test. Trusted references are all asked, and must agree."""
         answers: dict[str, Answers] = {text: {} for text in texts}
-        for text in self._official.keys() & answers.keys():
-            answers[text][SAMPLE] = self._official[text]
+        for text in self.official.keys() & answers.keys():
+            answers[text][SAMPLE] = self.official[text]
         for reference in self.jury.references:
             asked = [
                 text for text, known in answers.items() if not known or (reference.trusted and SAMPLE not in known)

@@ -23,6 +23,7 @@ _STAGES = {
     "yours": "yours",
     "samples": "from the samples",
     "earlier": "that broke earlier solutions",
+    "tests": "from the package",
     "exhaustive": "enumerated",
     "tiny": "tiny",
     "generated": "from generators",
@@ -30,6 +31,8 @@ _STAGES = {
     "extreme": "with extreme values",
     "medium": "of middle size",
     "maximum": "aimed at the maximum size",
+    "worst": "large worst cases",
+    "targeted": "aimed at your code by a model that read it",
 }
 _LONG_INPUT = 400
 
@@ -104,7 +107,7 @@ def _disagreement(disagreement: Disagreement, jury: Jury) -> Result:
     advice = (
         "Mend the wrong one, or give a checker if several answers are valid."
         if trusted
-        else "They have been withdrawn; sending the solution again asks for new ones."
+        else "They are in quarantine and will be rewritten. Send your solution again."
     )
     return Result(
         outcome=Outcome.UNCONFIRMED,

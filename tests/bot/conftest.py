@@ -36,7 +36,7 @@ def _judge(request):
 async def running(platform, server, **settings):
     """The real bot, connected to a loopback server."""
     async with server:
-        configured = Settings(**server.settings, **settings)
+        configured = Settings(contact_judges=True, **server.settings, **settings)
         async with Engine(configured, httpx.MockTransport(_judge)) as engine:
             conversation = Conversation(engine)
             async with platform.connected(configured, conversation):

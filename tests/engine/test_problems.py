@@ -5,7 +5,7 @@ import pytest
 
 from engine import Engine, ProblemSource, Refusal, Settings
 from engine.problems.links import parse_link
-from engine.problems.loading import read_document
+from engine.problems.documents import read_document
 from engine.problems.problem import Sample
 from tests.helpers import EXAMPLES, SUM_STATEMENT, shared
 
@@ -132,7 +132,7 @@ def test_each_way_to_write_a_link_means_the_same(text):
 
 
 async def fetched(link, handler):
-    async with Engine(Settings(), httpx.MockTransport(handler)) as engine:
+    async with Engine(Settings(contact_judges=True), httpx.MockTransport(handler)) as engine:
         return await engine.problem(ProblemSource(link=link))
 
 

@@ -1,0 +1,119 @@
+"""`/kit ACTION`: what a moderator does with links and kits. It holds for their own server or chat alone."""
+
+import io
+import zipfile
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from bot import kit_replies
+from bot.messages import Message
+from bot.pieces import Upload, read_message
+from bot.reply import File, Reply, notice
+from engine import Engine, ProblemSource, Refusal
+from engine.kits.preparing import Waiting
+from engine.problems.links import LINK
+from engine.programs import PLAIN_SUFFIXES
+from engine.texts import count
+
+ACTIONS = {
+    "view": "show a problem's kit",
+    "drop": "have a new kit written at the next request",
+    "prompt": "get the two requests, for any chat model",
+    "import": "make its two answers the kit",
+    "bind": "set the statement that a link stands for; with no file, unset it",
+    "prepare": "see what it costs to write kits ahead for some links",
+    "confirm": "queue those",
+    "queue": "list the kits still to write",
+    "cancel": "empty that list",
+}
+
+_MOST_OFFERS = 100
+
+
+class Moderation:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._offers: dict[tuple[str, str], list[Waiting]] = {}  # whose cost has been shown
+
+    async def answer(self, message: Message) -> Reply:
+        action, text = [*message.text.split(None, 1), "", ""][:2]
+        uploads = [*message.uploads, *(message.quoted.uploads if message.quoted else [])]
+        message, preparations = replace(message, text=text, uploads=uploads), self._engine.preparations
+        match action.lower():
+            case "view":
+                return _zipped(kit_replies.shelf(await self._engine.kits.view(await _source(message), message.user)))
+            case "drop":
+                problem = await self._engine.kits.drop(await _source(message), message.user)
+                return Reply("Dropped here. The next request has a new kit written.", problem.title)
+            case "prompt":
+                requests = await self._engine.kits.prompts(await _source(message), message.user)
+                note = kit_replies.how_to_answer(requests, "/kit import and the link")
+                return Reply(notes=[note], files=kit_replies.request_files(requests))
+            case "import" | "replace":
+                return await self._import(message)
+            case "bind":
+                bound = await self._engine.kits.bind(await _source(message), message.user)
+                return (
+                    Reply("Here the link now stands for:", bound.title)
+                    if bound
+                    else notice("The link is unbound here.")
+                )
+            case "prepare":
+                return await self._offer(message)
+            case "confirm":
+                if not (offered := self._offers.pop((message.user, message.scope), None)):
+                    raise Refusal("There is nothing to confirm. Send /kit prepare with the links first.")
+                await preparations.add(offered)
+                return notice(f"Queued {count(len(offered), 'problem')}. /kit queue shows what is left.")
+            case "queue":
+                return kit_replies.queue(await preparations.waiting(message.scope))
+            case "cancel":
+                return notice(f"Removed {count(await preparations.cancel(message.scope), 'problem')} from the queue.")
+        return Reply("Send /kit ACTION LINK", notes=[f"{name}: {what}" for name, what in ACTIONS.items()])
+
+    async def _import(self, message: Message) -> Reply:
+        answers: list[tuple[str, str]] = []
+        others: list[Upload] = []
+        for upload in message.uploads:
+            is_text = PurePosixPath(upload.name).suffix.lower() in (*PLAIN_SUFFIXES, ".json")
+            if is_text and '"guarantees"' in (text := await upload.text()):
+                answers.append((upload.name, text))
+            else:
+                others.append(upload)
+        if not answers:
+            raise Refusal("Attach the model's two answers as text files. /kit prompt gives the requests.")
+        source, engine = await _source(replace(message, uploads=others)), self._engine
+        outcome = await engine.in_turn(lambda: engine.kits.import_replies(source, answers, message.user), message.user)
+        return kit_replies.imported(outcome)
+
+    async def _offer(self, message: Message) -> Reply:
+        """Links with one attachment are all looked up in it, which suits a whole contest's page."""
+        links = list(dict.fromkeys(LINK.findall(message.text)))
+        if links:
+            attached = (await read_message("", message.uploads)).problem
+            sources = {link: attached.model_copy(update={"link": link, "scope": message.scope}) for link in links}
+        else:
+            sources = {each.name: await _source(replace(message, uploads=[each])) for each in message.uploads}
+        if not sources:
+            raise Refusal("Send /kit prepare with the problems' links, or with their saved pages.")
+        estimate = await self._engine.preparations.estimate(sources, message.user)
+        self._offers[message.user, message.scope] = estimate.needed
+        if len(self._offers) > _MOST_OFFERS:
+            del self._offers[next(iter(self._offers))]
+        reply = kit_replies.cost(estimate)
+        return replace(reply, notes=reply.notes + ["Send /kit confirm to queue them."] * bool(estimate.needed))
+
+
+async def _source(message: Message) -> ProblemSource:
+    draft = await read_message(message.text, message.uploads)
+    if not draft.has_problem:
+        raise Refusal("Add the problem's link, or attach its statement.")
+    return draft.problem.model_copy(update={"scope": message.scope})
+
+
+def _zipped(reply: Reply) -> Reply:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in reply.files:
+            archive.writestr(name, content)
+    return replace(reply, files=[File("kit.zip", buffer.getvalue())] if reply.files else [])

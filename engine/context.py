@@ -1,0 +1,50 @@
+"""What all jobs of one engine share."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from engine.concurrency import Report
+from engine.days import Clock
+from engine.errors import Refusal
+from engine.kits.library import KitLibrary
+from engine.models.asking import Models
+from engine.problems.catalogue import Catalogue
+from engine.problems.contests import Contests
+from engine.problems.fetching import Fetcher
+from engine.problems.transcribing import Transcriber
+from engine.settings import Settings
+from sandbox import Backend, SandboxUnavailable, connect
+from storage import Database
+
+if TYPE_CHECKING:
+    import httpx
+
+
+class Context:
+    def __init__(
+        self, settings: Settings, database: Database, transport: "httpx.AsyncBaseTransport | None", clock: Clock
+    ) -> None:
+        self.settings, self.database, self.clock = settings, database, clock
+        self.models = Models(settings, database.model_requests, clock)
+        fetcher = Fetcher(settings.contact_judges, transport)
+        contests = Contests(fetcher, database.finished_contests, clock)
+        self.catalogue = Catalogue(database, fetcher, contests, Transcriber(self.models, database.transcripts))
+        self.library = KitLibrary(database, self.models, clock)
+        self._backend: Backend | None = None
+        self._connecting = asyncio.Lock()
+
+    async def backend(self, report: Report) -> Backend:
+        """Return it ready to start boxes, or raise Refusal. The first call may build the image."""
+        try:
+            async with self._connecting:
+                if self._backend is None:
+                    self._backend = await connect(self.settings.sandbox, self.settings.base_image)
+            await self._backend.prepare(report)
+        except SandboxUnavailable as error:
+            raise Refusal(str(error)) from None
+        return self._backend
+
+    async def close(self) -> None:
+        if self._backend:
+            await self._backend.close()
+        await self.database.close()

@@ -1,0 +1,161 @@
+"""An ICPC problem package, in the legacy or the 2025-09 layout. Reading one blocks; call it in a thread."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import Refusal
+from engine.kits.kit import Comparison, Kit, Part, TrustedKit
+from engine.problems.package_statement import read_statement
+from engine.problems.problem import Problem, Sample
+from engine.programs import Program, languages_of
+from engine.texts import MAX_INPUT_BYTES, MAX_SOURCE_BYTES, read_text
+
+_PREFERRED = ("cpp20", "c", "rust", "go", "python", "java")
+
+
+class Package:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / "problem.yaml").is_file():
+            raise Refusal(f"{folder} has no problem.yaml, so it is not an ICPC problem package.")
+        self.config = _mapping(folder / "problem.yaml")
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        limits = self.config.get("limits")
+        return limits if isinstance(limits, dict) else {}
+
+    @cached_property
+    def problem(self) -> Problem:
+        title, statement, pictures, missing = read_statement(self.folder)
+        name = self.config.get("name")
+        name = name.get("en") or next(iter(name.values()), None) if isinstance(name, dict) else name
+        kind = f"{self.config.get('type')} {self.config.get('validation')}"
+        memory = self._positive("memory", self.limits.get("memory"))
+        return Problem(
+            title=str(name or title or self.folder.resolve().name),
+            statement=statement,
+            samples=[
+                Sample(input=read_text(path, MAX_INPUT_BYTES), output=read_text(answer, MAX_INPUT_BYTES))
+                for path in sorted(self.folder.glob("data/sample/*.in"))
+                if (answer := path.with_suffix(".ans")).is_file()
+            ],
+            time_limit_seconds=self._time_limit(),
+            memory_limit_mb=int(memory or 2048),
+            interactive="interactive" in kind or "multi-pass" in kind,
+            pictures=pictures,
+            missing_figures=missing,
+            ignores_case="case_sensitive" not in self._flags,
+        )
+
+    def trusted_kit(self) -> TrustedKit:
+        self.problem.require_supported()
+        accepted = sorted(self.submissions("accepted"), key=lambda each: _PREFERRED.index(each.language))
+        if not accepted:
+            raise Refusal(f"{self.folder} has no solution in submissions/accepted in a language that I can run.")
+        validators = list(self._validators())
+        part = Part(
+            name="package",
+            from_package=True,
+            references=accepted,
+            validator=next(iter(validators), None),
+            comparison=self._comparison(),
+            tests=self.tests(MAX_INPUT_BYTES),
+        )
+        more = [Part(name="package", from_package=True, validator=validator) for validator in validators[1:]]
+        return TrustedKit(kit=Kit(parts=[part, *more]), problem=self.problem)
+
+    def submission_paths(self, verdict: str) -> list[Path]:
+        return sorted(self.folder.glob(f"submissions/{verdict}/*"))
+
+    def submissions(self, verdict: str) -> list[Program]:
+        return list(filter(None, map(read_program, self.submission_paths(verdict))))
+
+    def tests(self, most_bytes: int) -> list[str]:
+        """The secret inputs, shortest first, for as long as they fit."""
+        texts = []
+        for path in sorted(self.folder.glob("data/secret/**/*.in"), key=lambda path: (os.path.getsize(path), path)):
+            if (most_bytes := most_bytes - os.path.getsize(path)) >= 0:
+                texts.append(read_text(path, MAX_INPUT_BYTES))
+        return texts
+
+    def _time_limit(self) -> float | None:
+        value = self.limits.get("time_limit")
+        for name, pattern in ((".timelimit", r"([\d.]+)"), ("domjudge-problem.ini", r"timelimit\s*=\W*([\d.]+)")):
+            if (path := self.folder / name).is_file() and (found := re.search(pattern, read_text(path, 1 << 16))):
+                value = value or found[1]
+        return self._positive("time limit", value)
+
+    def _positive(self, name: str, value: object) -> float | None:
+        if value is None:
+            return None
+        if not re.fullmatch(r"\d*\.?\d+([eE]-?\d)?|\d+[eE]-\d+", str(value)) or not float(str(value)):
+            raise Refusal(f"The {name} of {self.folder} is {value}, not a number above 0.")
+        return float(str(value))
+
+    @cached_property
+    def _flags(self) -> list[str]:
+        sources = [self.config.get("validator_flags")]
+        for name in ("data/testdata.yaml", "data/secret/testdata.yaml", "data/secret/test_group.yaml"):
+            if (path := self.folder / name).is_file():
+                sources += map(_mapping(path).get, ("output_validator_flags", "output_validator_args"))
+        return [
+            word for each in sources if each for word in (map(str, each) if type(each) is list else str(each).split())
+        ]
+
+    def _comparison(self) -> Comparison:
+        custom = "custom" in str(self.config.get("validation"))
+        paths = [*self.folder.glob("output_validator"), *(self.folder.glob("output_validators/*") if custom else [])]
+        if paths or custom:
+            checker = next(filter(None, map(read_program, sorted(paths))), None)
+            if checker is None:
+                raise Refusal(f"The output validator of {self.folder} is missing, or in a language that I cannot run.")
+            return Comparison(checker=checker, icpc_arguments=self._flags)
+        errors = [
+            self._positive("tolerance", value) or 0
+            for flag, value in zip(self._flags, self._flags[1:], strict=False)
+            if flag.endswith("_tolerance")
+        ]
+        return Comparison(ignore_case=self.problem.ignores_case, tolerance=max(errors, default=None))
+
+    def _validators(self) -> Iterator[Program]:
+        for path in sorted([*self.folder.glob("input_validators/*"), *self.folder.glob("input_format_validators/*")]):
+            if path.suffix == ".ctd":
+                yield _from_checktestdata(path)
+            elif program := read_program(path):
+                yield program
+
+
+def _mapping(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(read_text(path, MAX_SOURCE_BYTES)) or {}
+    except yaml.YAMLError as error:
+        raise Refusal(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(content, dict):
+        raise Refusal(f"{path} should hold keys and their values.")
+    return content
+
+
+def read_program(path: Path) -> Program | None:
+    """A file, or a folder with one source file and its headers. None if it is anything else."""
+    files = sorted(filter(Path.is_file, path.iterdir() if path.is_dir() else [path]))
+    sources = [file for file in files if languages_of(file.name)]
+    return Program.from_path(sources[0]) if len(sources) == 1 else None
+
+
+def _from_checktestdata(path: Path) -> Program:
+    """The script is translated here and, like every validator, runs only in a box."""
+    from checktestdata.parser import parse
+    from checktestdata.tokenizer import tokenize
+
+    try:
+        source = parse(tokenize(read_text(path, MAX_SOURCE_BYTES).encode())).python_code(standalone=True)
+    except Exception as error:  # the library's errors have no common class
+        raise Refusal(f"{path} is not a valid Checktestdata script: {error}") from None
+    return Program(name=path.name, language="python", source=source)
