@@ -1,0 +1,69 @@
+"""What the package itself says, through its validators and accepted solutions. The engine's job sees none of it."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine import Program, Refusal, Result, Verdict
+from engine.kits.jury import Attempt, Jury, Patience, consult
+from engine.kits.kit import Kit
+from engine.kits.loading import Boxes
+from engine.problems.package import Package
+from engine.problems.problem import Problem
+from engine.texts import MAX_INPUT_BYTES
+from sandbox import Backend
+
+_SECONDS = 20
+
+
+@dataclass
+class Referee:
+    backend: Backend
+    package: Package
+    as_judged: Callable[[Program], Program]
+
+    async def _jury(self, boxes: Boxes, without: Program | None = None) -> Jury:
+        """The package's kit, with every accepted solution that compiles."""
+        first, *others = self.package.trusted_kit().kit.parts
+        references = [self.as_judged(each) for each in first.references if each != without]
+        return await Jury.load(boxes, Kit(parts=[first.model_copy(update={"references": references}), *others]), None)
+
+    async def time_limit(self) -> int:
+        """The legacy format's rule: the slowest accepted run times a multiplier, in whole seconds."""
+        tests = self.package.tests(8 * MAX_INPUT_BYTES) + [sample.input for sample in self.package.problem.samples]
+        slowest = 0.0
+        async with Boxes(self.backend) as boxes:
+            for reference in (await self._jury(boxes)).references:
+                runs = await consult(reference, tests, Patience(time.monotonic() + 600, _SECONDS, reach=None))
+                slowest = max([slowest, *(run.cpu_seconds for run in runs.values() if run.ok)])
+        return max(1, math.ceil(slowest * self.package.limits.get("time_multiplier", 5)))
+
+    async def refute(self, result: Result, accused: Program, problem: Problem) -> str | None:
+        """Return why the counterexample is none, or None if the package upholds it."""
+        text = result.input
+        assert text is not None and problem.time_limit_seconds
+        async with Boxes(self.backend) as boxes:
+            jury = await self._jury(boxes, without=accused)
+            if not jury.validators:
+                raise Refusal("The package has no validator that can be run.")
+            [screened] = await jury.screen([text])
+            if screened.text is None:
+                return f"The input is invalid: {screened.fault}"
+            patience = Patience(time.monotonic() + 600, _SECONDS, fresh=True, reach=None)
+            runs = [(await consult(reference, [text], patience))[text] for reference in jury.references]
+            answers = [run.stdout.decode(errors="replace") for run in runs if run.ok]
+            if not answers:
+                return "No accepted solution finishes the input."
+            if (
+                result.verdict is Verdict.TLE
+                and min(run.cpu_seconds for run in runs if run.ok) > problem.time_limit_seconds
+            ):
+                return "No accepted solution finishes the input in time."
+            if result.verdict is Verdict.WA:
+                rulings = await jury.rule([Attempt(text, result.actual or "", answer) for answer in answers])
+                if agreeing := sum(bool(ruling.accepted) for [ruling] in rulings):
+                    return f"The output passes against {agreeing} of {len(answers)} accepted solutions."
+                if any(ruling.accepted is None for [ruling] in rulings):
+                    raise Refusal("The package's output validator failed.")
+        return None

@@ -1,0 +1,99 @@
+"""Send each submission to the engine as a user would. The engine gets the statement and samples, and no more."""
+
+import asyncio
+import re
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.packages.referee import Referee
+from benchmarks.packages.report import CLASSES, Row
+from engine import Engine, Outcome, ProblemSource, Program, Refusal, Request, Settings
+from engine.concurrency import together
+from engine.kits.kit import Kit, TrustedKit
+from engine.problems.package import Package, read_program
+from engine.problems.problem import Problem
+from storage import Database
+
+
+class Options(NamedTuple):
+    out: Path
+    only: str
+    python: str
+    seed: int
+
+
+async def run_all(folders: list[Path], options: Options) -> list[Row]:
+    settings = Settings.load().model_copy(update={"data_dir": options.out})
+    turns = asyncio.Semaphore(settings.workers)
+    async with Engine(settings) as engine:
+        database = await Database.open(options.out / "stressbot.sqlite")
+
+        async def run(folder: Path) -> list[Row]:
+            async with turns:
+                return await _PackageRun(engine, database, Package(folder), options).rows()
+
+        try:
+            return [row for rows in await together(map(run, folders)) for row in rows]
+        finally:
+            await database.close()
+
+
+class _PackageRun:
+    def __init__(self, engine: Engine, database: Database, package: Package, options: Options) -> None:
+        self._engine, self._database, self._package, self._options = engine, database, package, options
+        self._folder = options.out / package.folder.name
+
+    async def rows(self) -> list[Row]:
+        rows = []
+        for filed in CLASSES:
+            for path in self._package.submission_paths(filed):
+                name = f"{self._package.folder.name}/{filed}/{path.name}"
+                stored = self._folder / filed / f"{path.name}.json"
+                if not re.search(self._options.only, name):
+                    continue
+                if not stored.exists():
+                    row = await self._try(Row(name=name, filed=filed), read_program(path))
+                    stored.parent.mkdir(parents=True, exist_ok=True)
+                    stored.write_text(row.model_dump_json())
+                    if row.result:
+                        print(f"{name}: {row.status} in {row.seconds:.0f} s. {row.result.headline}", file=sys.stderr)
+                rows.append(Row.model_validate_json(stored.read_text()))
+        return rows
+
+    async def _try(self, row: Row, program: Program | None) -> Row:
+        if program is None:
+            return row
+        problem = await self._problem()
+        # Each submission stands alone: none is helped by the inputs that broke the others.
+        await self._database.counterexamples.delete(problem.key)
+        source = ProblemSource(package=TrustedKit(kit=Kit(parts=[]), problem=problem))
+        request = Request(solution=self._as_judged(program), problem=source, seed=self._options.seed, evidence=False)
+        started = time.monotonic()
+        row.result = await (await self._engine.submit(request)).result()
+        row.seconds = time.monotonic() - started
+        if row.result.outcome is Outcome.COUNTEREXAMPLE:
+            try:
+                row.refutation = await (await self._referee()).refute(row.result, program, problem)
+            except Refusal as refusal:
+                row.unchecked = str(refusal)
+        return row
+
+    def _as_judged(self, program: Program) -> Program:
+        return (
+            program.model_copy(update={"language": self._options.python}) if program.language == "python" else program
+        )
+
+    async def _referee(self) -> Referee:
+        return Referee(await self._engine.sandbox(), self._package, self._as_judged)
+
+    async def _problem(self) -> Problem:
+        problem, stored = self._package.problem, self._folder / "time_limit.txt"
+        if problem.time_limit_seconds or problem.interactive:
+            return problem
+        if not stored.exists():
+            seconds = await (await self._referee()).time_limit()
+            self._folder.mkdir(parents=True, exist_ok=True)
+            stored.write_text(str(seconds))
+        return problem.model_copy(update={"time_limit_seconds": float(stored.read_text())})
