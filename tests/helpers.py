@@ -1,10 +1,12 @@
 import asyncio
+import io
 import json
 import sys
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from PIL import Image
 
 from engine import Engine, Part, ProblemSource, Program, Request, Settings
 
@@ -86,8 +88,33 @@ def reply_a(code=SUM, format=SUM_FORMAT, generators=(), ignore_case=False, toler
     return _reply(format, ignore_case, tolerance, checker, brute_force=code, generators=list(generators), **notes)
 
 
-def reply_b(code=SUM, format=SUM_FORMAT, ignore_case=False, tolerance=0, checker=""):
-    return _reply(format, ignore_case, tolerance, checker, approach="-", language="python", solution=code)
+def reply_b(code=SUM, format=SUM_FORMAT, ignore_case=False, tolerance=0, checker="", large=()):
+    fields = {"approach": "-", "language": "python", "solution": code, "large_generators": list(large)}
+    return _reply(format, ignore_case, tolerance, checker, **fields)
+
+
+def sides(models):
+    return "".join(sorted(asked.side[0] for asked in models.asked))
+
+
+def png(shade=0):
+    buffer = io.BytesIO()
+    Image.new("L", (4, 4), shade).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+class Clock:
+    """Starts at noon UTC, and moves only when told."""
+
+    now = 1_798_200_000.0
+
+    def __call__(self):
+        return self.now
+
+
+async def result_of(engine, solution, user=None, problem=None, **options):
+    made = request(solution, **options)
+    return await (await engine.submit(made.model_copy(update={"problem": problem or made.problem}), user)).result()
 
 
 async def stressbot(*arguments):

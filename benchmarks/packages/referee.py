@@ -10,7 +10,6 @@ from engine.kits.jury import Attempt, Jury, Patience, consult
 from engine.kits.kit import Kit
 from engine.kits.loading import Boxes
 from engine.problems.package import Package
-from engine.problems.problem import Problem
 from engine.texts import MAX_INPUT_BYTES
 from sandbox import Backend
 
@@ -39,10 +38,10 @@ class Referee:
                 slowest = max([slowest, *(run.cpu_seconds for run in runs.values() if run.ok)])
         return max(1, math.ceil(slowest * self.package.limits.get("time_multiplier", 5)))
 
-    async def refute(self, result: Result, accused: Program, problem: Problem) -> str | None:
+    async def refute(self, result: Result, accused: Program, time_limit: float) -> str | None:
         """Return why the counterexample is none, or None if the package upholds it."""
         text = result.input
-        assert text is not None and problem.time_limit_seconds
+        assert text is not None
         async with Boxes(self.backend) as boxes:
             jury = await self._jury(boxes, without=accused)
             if not jury.validators:
@@ -55,10 +54,7 @@ class Referee:
             answers = [run.stdout.decode(errors="replace") for run in runs if run.ok]
             if not answers:
                 return "No accepted solution finishes the input."
-            if (
-                result.verdict is Verdict.TLE
-                and min(run.cpu_seconds for run in runs if run.ok) > problem.time_limit_seconds
-            ):
+            if result.verdict is Verdict.TLE and min(run.cpu_seconds for run in runs if run.ok) > time_limit:
                 return "No accepted solution finishes the input in time."
             if result.verdict is Verdict.WA:
                 rulings = await jury.rule([Attempt(text, result.actual or "", answer) for answer in answers])

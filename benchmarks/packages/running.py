@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from benchmarks.packages.referee import Referee
 from benchmarks.packages.report import CLASSES, Row
-from engine import Engine, Outcome, ProblemSource, Program, Refusal, Request, Settings
+from engine import Engine, Outcome, Program, Refusal, Request, Settings
 from engine.concurrency import together
-from engine.kits.kit import Kit, TrustedKit
 from engine.problems.package import Package, read_program
-from engine.problems.problem import Problem
 from storage import Database
 
 
@@ -65,17 +63,17 @@ class _PackageRun:
     async def _try(self, row: Row, program: Program | None) -> Row:
         if program is None:
             return row
-        problem = await self._problem()
+        limit = await self._time_limit()
         # Each submission stands alone: none is helped by the inputs that broke the others.
-        await self._database.counterexamples.delete(problem.key)
-        source = ProblemSource(package=TrustedKit(kit=Kit(parts=[]), problem=problem))
+        await self._database.counterexamples.delete(self._package.problem.key)
+        source = self._package.without_kit(limit)
         request = Request(solution=self._as_judged(program), problem=source, seed=self._options.seed, evidence=False)
         started = time.monotonic()
         row.result = await (await self._engine.submit(request)).result()
         row.seconds = time.monotonic() - started
         if row.result.outcome is Outcome.COUNTEREXAMPLE:
             try:
-                row.refutation = await (await self._referee()).refute(row.result, program, problem)
+                row.refutation = await (await self._referee()).refute(row.result, program, limit)
             except Refusal as refusal:
                 row.unchecked = str(refusal)
         return row
@@ -88,12 +86,12 @@ class _PackageRun:
     async def _referee(self) -> Referee:
         return Referee(await self._engine.sandbox(), self._package, self._as_judged)
 
-    async def _problem(self) -> Problem:
+    async def _time_limit(self) -> float:
         problem, stored = self._package.problem, self._folder / "time_limit.txt"
         if problem.time_limit_seconds or problem.interactive:
-            return problem
+            return problem.time_limit_seconds or 1
         if not stored.exists():
             seconds = await (await self._referee()).time_limit()
             self._folder.mkdir(parents=True, exist_ok=True)
             stored.write_text(str(seconds))
-        return problem.model_copy(update={"time_limit_seconds": float(stored.read_text())})
+        return float(stored.read_text())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import re
 import sys
@@ -12,6 +13,8 @@ from typing import Any
 from .parsing import Cursor
 from .styles import Style, Window
 from .tape import Invalid, Kind
+
+_FEW_OPTIONS = 60
 
 
 def free_near(value: int, lo: int, hi: int, taken: Container[int]) -> int:
@@ -151,7 +154,10 @@ class Ints(Kind):
 
 
 class Choice(Kind):
-    """One of several numbers, held as itself, or of several words, held as its rank."""
+    """One of several numbers, held as itself, or of several words, held as its rank.
+
+    A long list, such as all primes, is treated like a range: small ones come first, and the ends are favoured.
+    """
 
     def __init__(self, options: list[Any]) -> None:
         if not options:
@@ -159,30 +165,54 @@ class Choice(Kind):
         self.is_text = not all(isinstance(option, int) for option in options)
         ranked = sorted(options, key=lambda option: (len(str(option)), str(option)))
         self._options = dict(enumerate(ranked)) if self.is_text else {option: option for option in ranked}
-        self.lo, self.hi = min(self._options), max(self._options)
+        self._by_words = {tuple(str(option).split()): value for value, option in self._options.items()}
+        self._lengths = sorted(set(map(len, self._by_words)), reverse=True)
+        self._values = sorted(self._options)
+        self.lo, self.hi = self._values[0], self._values[-1]
 
     def parse(self, cursor: Cursor) -> list[int]:
-        by_length = sorted(self._options.items(), key=lambda item: -len(str(item[1])))
-        for value, option in by_length:
-            if cursor.take(str(option).split()):
-                return [value]
-        raise cursor.error(f"expected one of {list(self._options.values())[:10]}")
+        for length in self._lengths:
+            if (words := cursor.peek(length)) in self._by_words:
+                cursor.words(len(words))
+                return [self._by_words[words]]
+        raise cursor.error(f"expected one of {list(itertools.islice(self._options.values(), 10))}")
 
     def draw(self, style: Style, site: int) -> list[int]:
-        return [style.rng.choice(list(self._options))]
+        if len(self._values) <= _FEW_OPTIONS:
+            return [style.rng.choice(self._values)]
+        return [self._values[style.number(0, len(self._values) - 1, site)]]
 
     def options(self, window: Window, site: int) -> Iterator[list[int]]:
-        return ([value] for value in self._options)
+        if len(self._values) <= _FEW_OPTIONS:
+            return ([value] for value in self._options)
+        ranks = window.values(0, len(self._values) - 1, name=lambda rank: self.show([self._values[rank]]))
+        return ([self._values[rank]] for rank in ranks)
 
     def fit(self, values: list[int]) -> list[int]:
         wanted = values[0] if values else 0
-        return [min(self._options, key=lambda value: abs(value - wanted))]
+        at = bisect.bisect_left(self._values, wanted)
+        return [min(self._values[max(0, at - 1) : at + 1], key=lambda value: abs(value - wanted))]
 
     def show(self, values: list[int]) -> str:
         return str(self.present(values))
 
     def present(self, values: list[int]) -> Any:
         return self._options[values[0]]
+
+
+_LONG_CHOICES: dict[tuple[int, Any, Any], tuple[list[Any], Choice]] = {}
+
+
+def choice_of(options: list[Any]) -> Choice:
+    """Sorting a long list for every read would take most of a format's time."""
+    if len(options) <= _FEW_OPTIONS:
+        return Choice(options)
+    key = len(options), options[0], options[-1]
+    if key not in _LONG_CHOICES or _LONG_CHOICES[key][0] != options:
+        if len(_LONG_CHOICES) >= 8:
+            _LONG_CHOICES.clear()
+        _LONG_CHOICES[key] = options, Choice(options)
+    return _LONG_CHOICES[key][1]
 
 
 class More(Kind):

@@ -34,11 +34,8 @@ class Cursor:
         self._column += count
         return words
 
-    def take(self, words: list[str]) -> bool:
-        """Step over these words if they come next."""
-        found = self._words[self._column : self._column + len(words)] == words
-        self._column += len(words) * found
-        return found
+    def peek(self, count: int) -> tuple[str, ...]:
+        return tuple(self._words[self._column : self._column + count])
 
     def split_at(self, separator: str) -> None:
         if self._words:

@@ -8,7 +8,8 @@ from types import FrameType
 from typing import Any, Protocol
 
 from .graphs import Graph
-from .numbers import CaseCount, Choice, Int, Ints, More, MoreOnLine, Real
+from .module import Module
+from .numbers import CaseCount, Int, Ints, More, MoreOnLine, Real, choice_of
 from .strings import Text
 from .tape import CASE, END_OF_LINE, Field, Invalid, Kind, Separator, Tape, TooBig, Undecided
 
@@ -22,15 +23,13 @@ class Source(Protocol):
 
 class Format:
     def __init__(self, source: str) -> None:
-        self._code = compile(source, "format.py", "exec", dont_inherit=True)
+        self._module = Module(compile(source, "format.py", "exec", dont_inherit=True))
 
     def run(self, source: Source, budget: int = sys.maxsize, lenient: bool = False) -> Tape:
         """Read one input of at most `budget` numbers and characters. `lenient` ignores `require`."""
         reader = Reader(source, budget, lenient, sys._getframe())
-        namespace: dict[str, Any] = {"__name__": "format"}
         try:
-            # Anew for each input, since a format may keep a running sum in a global.
-            exec(self._code, namespace)
+            namespace = self._module.globals()
             if "read" not in namespace:
                 raise Invalid("the format does not define read(r)")
             namespace["read"](reader)
@@ -96,7 +95,7 @@ class Reader:
         return self._read(Text(_whole(min_len), _whole(max_len), alphabet, first), self._site())
 
     def choice(self, options: Iterable[Any]) -> Any:
-        return self._read(Choice(list(options)), self._site())
+        return self._read(choice_of(list(options)), self._site())
 
     def tree(self, n: Integer, **options: Any) -> Any:
         return self.graph(n, n - 1, connected=True, **options)

@@ -217,7 +217,7 @@ async def _references_agree(jury: Jury, inputs: list[str], small: bool = True) -
             if not run.ok and not _too_big(run):
                 return [_crash(reference, text, run)]
         answers[reference] = {text: run.stdout.decode(errors="replace") for text, run in by_text.items() if run.ok}
-        fewest = min(1, len(inputs)) if reference.trusted else min(_FEWEST_AGREED, (len(inputs) + 1) // 2)
+        fewest = min(1, len(inputs)) if reference.trusted else min(_FEWEST_AGREED, (len(inputs) + 4) // 5)
         if small and len(answers[reference]) < fewest:
             message = f"{reference.program.name} finishes too few of {len(inputs)} small inputs."
             return [KitFault(reference.part.name, message + _quote("The smallest", inputs[0]))]

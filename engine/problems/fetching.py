@@ -1,8 +1,8 @@
 """Requests to judges: known hosts only, over HTTPS, redirects included, within limits of size, time and rate."""
 
-import asyncio
 import re
 import time
+from asyncio import sleep, timeout
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
@@ -86,14 +86,14 @@ class Fetcher:
         if turn - now > _LONGEST_WAIT_SECONDS:
             raise NotFetched("has been asked for too many pages just now")
         self._next_turn[key] = turn + kind.gap_seconds
-        await asyncio.sleep(turn - now)
+        await sleep(turn - now)
 
     async def _download(self, url: str, kind: Kind) -> bytes:
         import httpx  # slow to import, and most jobs fetch nothing
 
         client = httpx.AsyncClient(transport=self._transport, headers={"User-Agent": "stressbot"}, timeout=None)
         try:
-            async with asyncio.timeout(kind.seconds), client:
+            async with timeout(kind.seconds), client:
                 for _ in range(_MOST_REDIRECTS + 1):
                     async with client.stream("GET", url) as response:
                         if not response.is_redirect:

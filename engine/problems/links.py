@@ -50,6 +50,8 @@ class Link:
 
     def names_same_problem(self, other: "Link") -> bool:
         """A task keeps its name in every contest that uses it, except where it is only a letter or number."""
+        if self.judge is other.judge is Judge.KATTIS and any(str(each.index).isupper() for each in (self, other)):
+            return True  # a letter in a contest says nothing about the problem's own name
         by_contest = self.judge is Judge.CODEFORCES or (self.judge is Judge.CSES and not str(self.index).isdigit())
         return (self.judge, self.index) == (other.judge, other.index) and (
             not by_contest or self.contest == other.contest

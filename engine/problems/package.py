@@ -14,6 +14,7 @@ from engine.kits.kit import Comparison, Kit, Part, TrustedKit
 from engine.problems.package_statement import read_statement
 from engine.problems.problem import Problem, Sample
 from engine.programs import Program, languages_of
+from engine.request import ProblemSource
 from engine.texts import MAX_INPUT_BYTES, MAX_SOURCE_BYTES, read_text
 
 _PREFERRED = ("cpp20", "c", "rust", "go", "python", "java")
@@ -70,6 +71,13 @@ class Package:
         )
         more = [Part(name="package", from_package=True, validator=validator) for validator in validators[1:]]
         return TrustedKit(kit=Kit(parts=[part, *more]), problem=self.problem)
+
+    def without_kit(self, time_limit_seconds: float | None = None) -> ProblemSource:
+        """What a contestant has, so that a model's kit is used."""
+        problem = self.problem.model_copy(
+            update={"time_limit_seconds": self.problem.time_limit_seconds or time_limit_seconds}
+        )
+        return ProblemSource(package=TrustedKit(kit=Kit(parts=[]), problem=problem))
 
     def submission_paths(self, verdict: str) -> list[Path]:
         return sorted(self.folder.glob(f"submissions/{verdict}/*"))

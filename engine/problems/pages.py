@@ -40,7 +40,7 @@ def parse_page(html: str, index: str | None) -> Reading:
 
 def atcoder_contest_end(html: str) -> datetime | None:
     """For a practice set, which is never held as a contest, this is its start."""
-    times = re.findall(r'(?:start|end)Time = moment\("([^"]+)"\)', html) or re.findall(r"fixtime-full.>([^<]+)<", html)
+    times = re.findall(r"""(?:(?:start|end)Time = moment\(["']|fixtime-full"\s*>)(\d[^"'<]+)""", html)
     try:
         start, end = (datetime.fromisoformat(time).astimezone() for time in times[:2])
     except (ValueError, OverflowError):
@@ -102,6 +102,7 @@ def _kattis(soup: BeautifulSoup, root: Tag) -> Reading:
     named = re.search(r"/problems/([\w.]+)/(?:submit|statistics|file)\b", str(soup))
     link = known_link(f"https://open.kattis.com/problems/{named[1]}") if named else None
     title = _text(soup, ".headline-wrapper h1, h1.book-page-heading, .problem-wrapper h1") or _text(soup, "h1")
+    title = re.sub(r"^Problem [A-Z] ", "", title)
     interactive = "Sample Interaction" in root.get_text()
     for decoration in root.select(".illustration"):
         decoration.extract()

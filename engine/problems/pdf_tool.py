@@ -26,6 +26,7 @@ _LONGEST_SIDE = 1400  # pixels
 _SIDE_BY_SIDE = re.compile(
     r"((?:sample |example |standard )?input(?: ?#?\d+)?) ((?:sample |example |standard )?output(?: ?#?\d+)?)", re.I
 )
+_CENTRED = r"memorylimitpertest:?\d+megabytes|ограничениепопамятинатест:?\d+мегабайта?"
 _PAGE_MARK = re.compile(r"https?://\S+.*|\d+/\d+/\d+, .*|.*\bPage \d+.*|.*[A-Za-z].* \d+(/\d+)?|\d{1,2}")
 
 
@@ -79,13 +80,13 @@ def _spell(line: Line) -> str:
     return text
 
 
-def _sidebar_start(lines: list[Line]) -> float:
+def _sidebar_start(glyphs: list[Glyph]) -> float:
     """Codeforces centres a problem's limits over its text, which shows where that column ends."""
-    for line in lines:
-        if found := re.match(r"(time limit per test:? [\d.]+ seconds?)", _spell(line)):
-            middle = (line[0].left + line[len(found[1].replace(" ", "")) - 1].right) / 2
-            return 2 * middle - median(each[0].left for each in lines) + line[0].size
-    return math.inf
+    found = re.search(_CENTRED, "".join(glyph.text for glyph in glyphs))
+    if found is None:
+        return math.inf
+    first, last = glyphs[found.start()], glyphs[found.end() - 1]
+    return first.left + last.right - median(line[0].left for line in _lines(glyphs)) + first.size
 
 
 def _page_text(lines: list[Line], height: float) -> str:
@@ -126,7 +127,7 @@ def _texts(document: Any) -> Iterator[str]:
     edge = math.inf
     for page in document:
         glyphs = list(_glyphs(page))
-        edge = min(edge, _sidebar_start(_lines(glyphs)))
+        edge = min(edge, _sidebar_start(glyphs))
         yield _page_text(_lines([glyph for glyph in glyphs if glyph.left < edge]), page.get_height())
 
 

@@ -30,7 +30,7 @@ async def test_a_direct_message_goes_on_with_the_saved_page_when_the_link_is_blo
     models.play(*recorded("best-streak"))
     async with on_discord(jobs_per_day=2) as server:
         await server.direct_message(f"why does {BLOCKED_LINK} fail?", ("my try.py", WRONG_PYTHON))
-        assert "save the page" in (await server.answer(0)).text
+        assert "saved page" in (await server.answer(0)).text
         await server.direct_message("", ("Problem - B.html", PAGE.replace("A. Best", "B. Best")))
         assert "holds problem B, not A" in (await server.answer(1)).text
         await server.direct_message("", ("Problem - A.html", PAGE))
@@ -42,16 +42,6 @@ async def test_a_direct_message_goes_on_with_the_saved_page_when_the_link_is_blo
     assert MINIMAL in second.text and "evidence.zip" in second.files
     assert MINIMAL in third.text, "the page is remembered for this user"
     assert len(models.asked) == 2
-
-
-async def test_one_users_page_does_not_answer_for_another(quick_backend, models):
-    models.play(*recorded("best-streak"))
-    solution = ("a.py", WRONG_PYTHON)
-    async with on_discord() as server:
-        await server.command("stress", problem=BLOCKED_LINK, solution=solution, statement=("page.html", PAGE))
-        assert MINIMAL in (await server.answer(0)).text
-        await server.command("stress", user=2, problem=BLOCKED_LINK, solution=solution)
-        assert "did not let me read" in (await server.answer(1)).text
 
 
 async def test_bad_input_gets_its_cause_and_costs_no_quota(cpp_backend, models):

@@ -73,6 +73,14 @@ async def test_pasted_text_and_then_the_file(quick_backend, models):
         assert "<pre>1\n-1</pre>" in (await server.answer(1, files=1)).text
 
 
+async def test_a_code_block_comes_as_an_entity_without_its_fences(quick_backend, models):
+    models.play(*recorded("best-streak"))
+    before, code = f"🙂 {LINK}\n", WRONG_PYTHON.strip()
+    async with on_telegram() as server:
+        await server.send(before + code, entities=[{"type": "pre", "offset": len(before) + 1, "length": len(code)}])
+        assert MINIMAL in (await server.answer(files=1)).text
+
+
 async def test_the_answer_arrives_after_the_progress_message_was_deleted(quick_backend, models):
     models.play(*recorded("best-streak"))
     async with on_telegram() as server:
@@ -100,9 +108,9 @@ async def test_a_chosen_language_is_remembered(docker_backend, models):
         (f"/stress {LINK}", None, "no solution file"),
         ("/stress", ("a.py", "print(1)"), "no problem link"),
         (f"/stress {LINK}", ("<b>&.kt", "fun main() {}"), "cannot tell the language of &lt;b&gt;&amp;.kt"),
-        (f"/stress {LINK}", ("code.txt", "#include <cstdio>"), "cannot tell the language"),
+        (f"/stress {LINK}", ("code.txt", "using System;"), "cannot tell the language"),
         (f"/stress {LINK} lang=cobol", ("a.py", "print(1)"), "cobol is not a language"),
-        (f"/stress {LINK}", ("task.pdf", "%PDF"), "cannot read PDFs"),
+        (f"/stress {LINK}\nprint(input())", None, "in a code block"),
         ("/cancel", None, "no job under way"),
     ],
 )

@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from tests.fakes.models import Raw, gemini_error, quota_error
 from tests.helpers import (
     ABS_SUM,
     EXAMPLES,
@@ -18,15 +17,12 @@ from tests.helpers import (
     reply_a,
     reply_b,
     request,
+    sides,
 )
 
 pytestmark = pytest.mark.usefixtures("quick_backend")
 
 SMALL_BRUTE_FORCE = READ_LIST + "exit(3) if n > 5 else print(sum(a))"
-
-
-def sides(models):
-    return "".join(sorted(asked.side for asked in models.asked))
 
 
 async def test_another_valid_answer_is_right_and_an_invalid_one_is_not(models):
@@ -54,10 +50,10 @@ async def test_requests_hold_the_statement_but_no_solution_and_go_out_side_by_si
         assert "my own words" not in asked.prompt
 
 
-async def test_concurrent_jobs_share_one_build_which_survives_a_cancellation(models, engine):
+async def test_thirty_users_share_one_build_which_survives_a_cancellation(models, engine):
     models.play(reply_a(), reply_b())
     models.gate.clear()
-    first, *others = [await engine.submit(request(ABS_SUM, statement=SUM_STATEMENT), f"user{n}") for n in range(4)]
+    first, *others = [await engine.submit(request(ABS_SUM, statement=SUM_STATEMENT), f"user{n}") for n in range(30)]
     await models.until(lambda: len(models.asked) == 2)
     async for status in others[0].progress():
         if "references" in status:
@@ -116,7 +112,7 @@ async def test_a_wrong_reference_that_passes_the_samples_accuses_nobody(models, 
 
 
 @pytest.mark.parametrize("wrong_side", "AB")
-async def test_a_wrong_reference_that_passes_the_audition_accuses_nobody_and_is_withdrawn(models, wrong_side):
+async def test_a_wrong_reference_that_passes_the_audition_accuses_nobody_and_is_replaced(models, wrong_side):
     rarely_wrong = READ_LIST + "print(sum(a) + (a == [123456]))"
     a, b = reply_a(rarely_wrong if wrong_side == "A" else SUM), reply_b(rarely_wrong if wrong_side == "B" else SUM)
     models.play([a, reply_a()], [b, reply_b()])
@@ -162,60 +158,33 @@ async def test_beyond_the_brute_force_only_an_auditioned_third_reference_confirm
     assert (result.outcome, result.input, sides(models)) == (outcome, "8\n0 0 0 0 0 0 0 1\n", "ABB")
 
 
+async def test_formats_that_still_differ_after_a_repair_judge_only_inputs_that_both_accept(models):
+    narrow = reply_b(format=SUM_FORMAT.replace("-10**9", "0"))
+    models.play([reply_a(), reply_a()], [narrow, narrow])
+    assert (await check(ABS_SUM, statement=SUM_STATEMENT, seconds=1)).outcome == "none_found"
+
+
+async def test_an_input_that_one_format_cannot_decide_is_no_disagreement_and_no_evidence(models):
+    unsure = SUM_FORMAT + "    if n > 5: r.undecided()\n"
+    models.play(reply_a(format=unsure), reply_b())
+    result = await check(READ_LIST + "print(sum(a[:5]))", statement=SUM_STATEMENT, seconds=1)
+    assert (result.outcome, sides(models)) == ("none_found", "AB")
+
+
+async def test_a_large_generator_reaches_what_the_format_would_not_draw(models):
+    models.play(reply_a(), reply_b(large=["print(", "print(777); print(*[31337] * 777)"]))
+    result = await check(READ_LIST + "print(sum(a) + (a.count(31337) > 1))", statement=SUM_STATEMENT)
+    assert result.input == "2\n31337 31337\n"
+
+
+async def test_kattis_ignores_letter_case_whatever_the_models_declare(models):
+    statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
+    models.play(reply_a("print('YES')"), reply_b("print('YES')"))
+    on_kattis = await check("print('yes')", statement=statement, link="open.kattis.com/problems/total", seconds=0.3)
+    elsewhere = await check("print('yes')", statement=statement, link="cses.fi/problemset/task/1")
+    assert (on_kattis.outcome, elsewhere.outcome) == ("none_found", "counterexample")
+
+
 async def test_a_statement_without_samples_costs_no_request(models):
     result = await check(SUM, statement="Print the sum.")
     assert result.needs_statement and "no sample" in result.message and not models.asked
-
-
-def _candidate(reason):
-    return Raw({"candidates": [{"content": {"parts": [{"text": '{"guar'}]}, "finishReason": reason}]})
-
-
-@pytest.mark.parametrize(
-    ("fault", "second_try"),
-    [
-        (quota_error("GenerateRequestsPerMinutePerProject"), "first"),
-        (quota_error("GenerateRequestsPerDayPerProject", "1s"), "second"),
-        (gemini_error(503), "first"),
-        (gemini_error(404), "second"),
-        (_candidate("MAX_TOKENS"), "first"),
-        (_candidate("SAFETY"), "second"),
-        (Raw({"promptFeedback": {"blockReason": "OTHER"}}), "second"),
-        ("not JSON", "first"),
-    ],
-    ids=range(8),
-)
-async def test_after_a_fault_the_same_or_the_next_listed_model_is_asked(models, monkeypatch, fault, second_try):
-    monkeypatch.setenv("STRESSBOT_MODELS", "first, second")
-    models.play([fault, reply_a()], reply_b())
-    assert (await check(ABS_SUM, statement=SUM_STATEMENT)).outcome == "counterexample"
-    assert [asked.model for asked in models.asked if asked.side == "A"] == ["first", second_try]
-
-
-@pytest.mark.parametrize(
-    ("settings", "script", "cause", "most"),
-    [
-        ({}, [gemini_error(403)], "check GEMINI_API_KEY", 2),
-        ({}, [quota_error("PerDay")], "used up", 2),
-        ({"models": list("abcdef"), "model_calls_per_job": 3}, ["{}"] * 9, "its 3 model requests", 3),
-        ({"model_seconds": 0.5}, None, "did not answer within 0.5 s", 2),
-        ({"job_seconds": 2}, None, "did not finish within its 2 s", 2),
-    ],
-    ids=range(5),
-)
-async def test_a_model_that_fails_for_good_gets_a_plain_message(models, settings, script, cause, most):
-    models.play(script or models.SILENCE, script or models.SILENCE)
-    result = await check(SUM, statement=SUM_STATEMENT, settings=settings)
-    assert result.outcome == "error" and cause in result.message
-    assert models.KEY not in result.message and len(models.asked) <= most
-
-
-async def test_a_configured_server_is_the_only_provider(models, monkeypatch):
-    monkeypatch.setenv("STRESSBOT_MODEL_URL", f"{models.url}/v1")
-    monkeypatch.setenv("OPENAI_API_KEY", "meant for another service")
-    models.play([gemini_error(400), reply_a()], [reply_b(), reply_b()])
-    assert "refused to run local-model" in (await check(ABS_SUM, statement=SUM_STATEMENT)).message
-    assert (await check(ABS_SUM, statement=SUM_STATEMENT)).input == "1\n-1\n"
-    assert {(asked.provider, asked.model, asked.key) for asked in models.asked} == {
-        ("openai", "local-model", "Bearer none")
-    }

@@ -1,11 +1,10 @@
 import json
 
-import httpx
 import pytest
 
-from engine import Engine, ProblemSource, Refusal, Settings
-from engine.problems.links import parse_link
+from engine import Refusal
 from engine.problems.documents import read_document
+from engine.problems.links import parse_link
 from engine.problems.problem import Sample
 from tests.helpers import EXAMPLES, SUM_STATEMENT, shared
 
@@ -52,7 +51,7 @@ def test_real_pages_that_cannot_be_used():
     assert real_page("codeforces/1167B_fragment_interactive").interactive
     with pytest.raises(Refusal, match="browser check"):
         real_page("cloudflare/codeforces_2000D_challenge")
-    with pytest.raises(Refusal, match="contest 1234, not 1235"):
+    with pytest.raises(Refusal, match=r"1234/problem/A, not of .*1235"):
         real_page("codeforces/1234a", link=parse_link("codeforces.com/contest/1235/problem/A"))
 
 
@@ -65,9 +64,13 @@ def test_old_style_exponents_and_indexes_are_kept():
     ("document", "cause"),
     [
         (PAGE.replace("$$$t$$$", '<span class="MathJax">105</span>'), "without the source of its formulas"),
-        ("<html><body>Sign in</body></html>", "holds no Codeforces problem"),
+        ("<html><body>Sign in</body></html>", "holds no problem statement"),
         ("From: <Saved by Blink>\nSnapshot-Content-Location: x", "MHTML"),
         (SUM_STATEMENT.replace("10^9", "109"), r"may be 10\^9"),
+        (SUM_STATEMENT.replace("10^9", "109, and a ^ b is XOR"), r"may be 10\^9"),
+        (SUM_STATEMENT.replace("≤ 10^9", "< 230"), r"may be 2\^30"),
+        (SUM_STATEMENT.replace("≤ 10^9", "is small) mod (109 + 7"), r"may be 10\^9"),
+        ('{"name": "A", "tests": 3}', "not a whole problem"),
         ("x " * 30_000, "over 40,000 characters"),
         (" \n", "no statement"),
     ],
@@ -84,8 +87,11 @@ def test_stray_spaces_and_split_accents_make_no_other_problem():
 
 
 def test_a_page_must_be_the_links_problem():
-    with pytest.raises(Refusal, match="holds problem A, not E1"):
-        read_document(PAGE, parse_link(LINK))
+    for document in (PAGE, "A. " + SUM_STATEMENT, "Home\nA. " + SUM_STATEMENT):
+        with pytest.raises(Refusal, match="holds problem A, not E1"):
+            read_document(document, parse_link(LINK))
+    with pytest.raises(Refusal, match="from Codeforces, and the link is on AtCoder"):
+        read_document(PAGE, parse_link("atcoder.jp/contests/abc1/tasks/abc1_a"))
 
 
 @pytest.mark.parametrize(
@@ -120,49 +126,17 @@ def test_pasted_samples_in_the_layouts_of_real_sites(examples):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "url"),
     [
-        "codeforces.com/problemset/problem/1790/e1",
-        "http://www.codeforces.com/contest/1790/problem/E1/?locale=ru#note",
-        "<https://m1.codeforces.com/contest/1790/problem/E1>",
+        ("codeforces.com/problemset/problem/1790/e1", LINK),
+        ("http://www.codeforces.com/contest/1790/problem/E1/?locale=ru#note", LINK),
+        ("<https://m1.codeforces.com/contest/1790/problem/E1>", LINK),
+        ("atcoder.jp/contests/ABC307/tasks/abc307_c?lang=ja", "https://atcoder.jp/contests/abc307/tasks/abc307_c"),
+        ("https://cses.fi/problemset/task/1068/", "https://cses.fi/problemset/task/1068"),
+        ("open.kattis.com/problems/hello/en?tab=metadata", "https://open.kattis.com/problems/hello"),
+        ("https://www.codechef.com/START209D/problems/p1209", "https://codechef.com/problems/P1209"),
+        ("codechef.com/submit/P1209", "https://codechef.com/problems/P1209"),
     ],
 )
-def test_each_way_to_write_a_link_means_the_same(text):
-    assert parse_link(text).url == LINK
-
-
-async def fetched(link, handler):
-    async with Engine(Settings(contact_judges=True), httpx.MockTransport(handler)) as engine:
-        return await engine.problem(ProblemSource(link=link))
-
-
-async def test_a_page_is_fetched_once():
-    requests = []
-
-    def handler(request):
-        requests.append(str(request.url))
-        return httpx.Response(200, text=PAGE)
-
-    for _ in range(2):
-        assert (await fetched("codeforces.com/problemset/problem/7/A", handler)).title == "A. Best Streak"
-    assert requests == ["https://codeforces.com/contest/7/problem/A?locale=en"]
-
-
-@pytest.mark.parametrize(
-    ("response", "cause"),
-    [
-        (httpx.Response(200, text="<title>Just a moment...</title>"), "did not let me read"),
-        (httpx.Response(403), "did not let me read"),
-        (httpx.Response(302, headers={"Location": "https://elsewhere.example/"}), "no public problem"),
-        (httpx.Response(200, content=b"x" * (5 << 20)), "limit of 4 MB"),
-    ],
-)
-async def test_a_page_that_cannot_be_had(response, cause):
-    with pytest.raises(Refusal, match=cause):
-        await fetched(LINK, lambda _: response)
-
-
-@pytest.mark.parametrize("host", ["codeforces.com.example", "codeforces.com@other.example", "notcodeforces.com"])
-async def test_no_other_host_is_asked(host):
-    with pytest.raises(Refusal, match="only Codeforces links"):
-        await fetched(f"https://{host}/contest/1/problem/A", pytest.fail)
+def test_each_way_to_write_a_link_means_the_same(text, url):
+    assert parse_link(text).url == url

@@ -19,6 +19,7 @@ DM_CHANNEL = "900000000000000004"
 @dataclass
 class Sent(BotMessage):
     channel: str
+    private: bool = False
 
 
 def _check_against_specification(method, path, payload):
@@ -49,6 +50,7 @@ class DiscordServer(LoopbackServer):
     def __init__(self):
         self.sent = {}
         self.commands = []
+        self.members = set()  # (server, user)
         self.intents = None
         self.downloads = []
         self.tokens_expired = False
@@ -78,7 +80,7 @@ class DiscordServer(LoopbackServer):
 
         return await self.until(finished)
 
-    async def command(self, name, user=1, **options):
+    async def command(self, name, user=1, guild=GUILD, moderator=False, **options):
         """Options are strings, or (file name, content) for attachments."""
         [declared] = [command for command in self.commands if command["name"] == name]
         assert {each["name"] for each in declared["options"] if each["required"]} <= options.keys()
@@ -96,10 +98,10 @@ class DiscordServer(LoopbackServer):
             "resolved": {"attachments": {each["id"]: each for each in attachments.values()}},
         }
         number = next(self._ids)
-        channel = {"id": CHANNEL, "type": 0, "name": "study", "position": 0, "guild_id": GUILD}
-        member = {"user": _user(user), "roles": [], "joined_at": None, "flags": 0, "permissions": "0"}
+        channel = {"id": CHANNEL, "type": 0, "name": "study", "position": 0, "guild_id": guild}
+        member = {"user": _user(user), "roles": [], "joined_at": None, "flags": 0, "permissions": str(32 * moderator)}
         event = {"id": number, "application_id": APPLICATION, "type": 2, "token": f"token{number}", "version": 1}
-        event |= {"guild_id": GUILD, "channel": channel, "member": member, "attachment_size_limit": 10 << 20}
+        event |= {"guild_id": guild, "channel": channel, "member": member, "attachment_size_limit": 10 << 20}
         await self._dispatch("INTERACTION_CREATE", {**event, "data": data})
 
     async def direct_message(self, text, *files, user=1, **fields):
@@ -166,6 +168,11 @@ class DiscordServer(LoopbackServer):
             details = {"id": APPLICATION, "name": "stressbot", "description": "", "icon": None, "verify_key": ""}
             return _json(details | {"bot_public": True, "bot_require_code_grant": False, "owner": _user(7)})
 
+        if member := re.fullmatch(r"/guilds/(\d+)/members/(\d+)", path):
+            if (member[1], int(member[2])) in self.members:
+                return _json({"user": _user(member[2])})
+            return _json({"message": "Unknown Member", "code": 10007}, 404)
+
         files = {}
         if request.content_type == "multipart/form-data":
             form = await request.post()
@@ -182,7 +189,8 @@ class DiscordServer(LoopbackServer):
             return _json({"message": "Missing Permissions", "code": 50013}, 403)
         if parts[0] == "interactions":
             assert parts[2] not in self.sent, "an interaction is answered once"
-            self._store(self.sent.setdefault(parts[2], Sent(CHANNEL)), payload["data"], files)
+            sent = self.sent[parts[2]] = Sent(CHANNEL, private=payload["data"].get("flags") == 64)
+            self._store(sent, payload["data"], files)
             return _json({"interaction": {"id": parts[1], "type": 2}})
         if parts[0] == "webhooks":
             if self.tokens_expired:

@@ -1,4 +1,4 @@
-"""Plays replies and faults in the wire formats of Gemini and of OpenAI-compatible servers."""
+"""Plays replies and faults in the wire formats of Gemini, LM Studio and OpenAI-compatible servers."""
 
 import asyncio
 from typing import NamedTuple
@@ -14,6 +14,8 @@ class Asked(NamedTuple):
     side: str
     prompt: str
     key: str
+    pictures: int
+    body: dict
 
 
 class Raw(NamedTuple):
@@ -39,7 +41,7 @@ class ModelServer(LoopbackServer):
 
     def __init__(self):
         self.asked = []
-        self.script = {"A": [], "B": []}
+        self.script = {"A": [], "B": [], "targeted": [], "reading": []}
         self.gate = asyncio.Event()
         self.gate.set()
 
@@ -51,18 +53,34 @@ class ModelServer(LoopbackServer):
     async def handle(self, request):
         if request.path == "/v1/models":
             return web.json_response({"object": "list", "data": [{"id": "local-model", "object": "model"}]})
+        if request.path == "/api/v1/models":
+            listed = [
+                ("idle", "llm", []),
+                ("studio-model", "llm", [{"id": "1"}]),
+                ("words", "embedding", [{"id": "2"}]),
+            ]
+            return web.json_response({"models": [{"key": k, "type": t, "loaded_instances": i} for k, t, i in listed]})
         body = await request.json()
-        if request.path == "/v1/chat/completions":
-            provider, model, prompt = "openai", body["model"], body["messages"][0]["content"]
-            schema, key = body["response_format"]["json_schema"]["schema"], request.headers["Authorization"]
+        key, schema = request.headers.get("Authorization"), {}
+        if request.path == "/api/v1/chat":
+            provider, model, parts = "lmstudio", body["model"], body["input"]
+        elif request.path == "/v1/chat/completions":
+            provider, model, parts = "openai", body["model"], body["messages"][0]["content"]
+            schema = body["response_format"]["json_schema"]["schema"]
         else:
             model = request.path.removeprefix("/v1beta/models/").removesuffix(":generateContent")
-            provider, prompt = "gemini", body["contents"][0]["parts"][0]["text"]
+            provider, parts = "gemini", body["contents"][0]["parts"]
             assert body["generationConfig"]["responseMimeType"] == "application/json"
             schema, key = body["generationConfig"]["responseJsonSchema"], request.headers["x-goog-api-key"]
+        first, *pictures = [{"text": parts}] if isinstance(parts, str) else parts
+        prompt = first.get("text") or first["content"]
         assert "$defs" not in schema, "local servers handle nested references badly"
-        side = "A" if "brute_force" in schema["properties"] else "B"
-        self.asked.append(Asked(provider, model, side, prompt, key))
+        assert all(f'"{name}" (' in prompt for name in schema.get("required", [])), (
+            "some never show the model the schema"
+        )
+        keys = {"A": "brute_force", "B": "approach", "targeted": "suspicions", "reading": "unreadable"}
+        side = next(side for side, name in keys.items() if f'"{name}" (string)' in prompt)
+        self.asked.append(Asked(provider, model, side, prompt, key, len(pictures), body))
         await self.notify()
         await self.gate.wait()
         reply = self.script[side].pop(0)
@@ -70,6 +88,8 @@ class ModelServer(LoopbackServer):
             await asyncio.Event().wait()
         if isinstance(reply, Raw):
             return web.json_response(reply.body, status=reply.status)
+        if provider == "lmstudio":
+            return web.json_response({"model_instance_id": model, "output": [{"type": "message", "content": reply}]})
         if provider == "openai":
             choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": reply}}
             return web.json_response({"id": "1", "object": "chat.completion", "model": model, "choices": [choice]})

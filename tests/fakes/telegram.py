@@ -46,6 +46,7 @@ class TelegramServer(LoopbackServer):
     def __init__(self):
         self.sent = {}
         self.downloads = []
+        self.members = {}  # the status, by (chat, user)
         self.floods = set()  # methods that answer 429 once
         self._polling = False
         self._updates = []
@@ -123,6 +124,11 @@ class TelegramServer(LoopbackServer):
 
     async def _getFile(self, form):
         return {"file_id": form["file_id"], "file_unique_id": form["file_id"], "file_path": form["file_id"]}
+
+    async def _getChatMember(self, form):
+        user = int(form["user_id"])
+        member = {"user": {"id": user, "is_bot": False, "first_name": "user"}, "is_anonymous": False}
+        return {**member, "status": self.members.get((int(form["chat_id"]), user), "left")}
 
     async def _sendMessage(self, form):
         message = self._message(int(form["chat_id"]), BOT)

@@ -39,6 +39,8 @@ FORMATS = [Format(case.format) for case in CASES.values()] + [
     form("n = r.int(0, 50); r.eol()\nr.ints(n, -9, 9, order='descending'); r.eol()\nr.int(1, 9, exclude={1, 2, n})"),
     form("while n := r.int(0, 50):\n    r.eol(); r.permutation(n, start=0); r.eol()"),
     form("for _ in r.cases(1, 50):\n    n = r.int(1, 99); m = r.int(1, 99); r.total(n * m, 200); r.grid(n, m, 'xo')"),
+    form("r.separator(':'); r.string(2, '012'); r.ints(2, 0, 59); r.eol()\nr.choice(range(7, 7000, 7))"),
+    form("r.separator(', '); r.word(1, 9, 'ab ')\nwhile r.more_on_line(): r.word(1, 9, 'ab ')"),
 ]
 formats = st.sampled_from(FORMATS)
 seeds = st.integers(0, 10**6)
@@ -154,3 +156,26 @@ def test_a_guarantee_in_each_of_many_cases_is_met():
 def test_a_multi_test_input_splits_into_cases():
     format = Format(CASES["one bad case"].format)
     assert tool.split(format, "2\n1\n5\n2\n6 7\n")["texts"] == ["1\n1\n5\n", "1\n2\n6 7\n"]
+
+
+def test_separated_values_are_read_as_people_space_them():
+    format = form(
+        "r.separator(', '); r.int(0, 9)\nwhile r.more_on_line(): r.word(1, 5, 'ab ')\nr.eol(); r.ints(2, 0, 9)"
+    )
+    assert tool.validate(format, ["1,a b ,  b\n3 4"])["results"] == [{"text": "1, a b, b\n3 4\n"}]
+    assert "not an integer" in fault(format, "1 a\n3 4")
+
+
+def test_a_global_sum_starts_anew_for_each_input_but_a_table_is_made_once(capsys):
+    source = """
+table, total = [], [0]
+def read(r):
+    if not table:
+        print("made")
+        table.extend(range(0, 9000, 3))
+    total[0] += r.choice(table) * STATE
+    r.require(total[0] < 10)
+"""
+    for state, made in (("0", 1), ("1", 3)):
+        assert tool.validate(Format(source.replace("STATE", state)), ["6"] * 3)["results"] == [{"text": "6\n"}] * 3
+        assert capsys.readouterr().out.count("made") == made

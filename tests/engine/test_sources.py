@@ -1,0 +1,79 @@
+"""Source files as people send them."""
+
+import pytest
+
+from bot.pieces import Upload, read_message
+from engine import Program, Refusal
+from tests.helpers import ABS_SUM, SUM_STATEMENT, check, kit
+
+CPP = '#include <cstdio>\nint main() {\n  puts("0"); // note\n}\n'
+LINK = "https://codeforces.com/contest/7/problem/A"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("A.CPP", CPP.encode()),
+        ("my try (2).cpp", b"\xef\xbb\xbf" + CPP.replace("\n", "\r\n").encode()),
+        ("message.txt", CPP.encode()),
+        ("message.txt", f"why does it fail?\r\n```c++\r\n{CPP}```".encode()),
+        ("a.cpp", f"```cpp\n{CPP}```\n".encode()),
+        ("solution", f"```{CPP}```".encode()),
+    ],
+)
+def test_each_form_is_the_same_program(name, data):
+    read = Program.from_file(name, data)
+    assert (read.language, read.source) == ("cpp20", CPP)
+
+
+@pytest.mark.parametrize(
+    ("source", "language"),
+    [
+        (ABS_SUM, "python"),
+        ("```pypy\nprint(1)\n```", "pypy"),
+        ("import java.util.*;\nclass A { public static void main(String[] a) {} }", "java"),
+        ('package main\nimport "fmt"\nfunc main() { print(1) }', "go"),
+        ("use std::io;\nfn main() {}", "rust"),
+    ],
+)
+def test_the_language_is_told_from_the_content(source, language):
+    assert Program.from_file("message.txt", source.encode()).language == language
+
+
+def test_backticks_inside_a_program_are_its_own_and_prose_is_no_program():
+    source = 'text = """\n```\nprint(input())\n```\n"""\n'
+    assert Program.from_file("a.py", source.encode()).source == source
+    with pytest.raises(Refusal, match="cannot tell the language"):
+        Program.from_file("message.txt", b"Please help")
+
+
+async def test_comments_in_a_legacy_encoding_change_nothing(quick_backend):
+    data = ("# -*- coding: cp1251 -*-\n# Сумма\n" + ABS_SUM).encode("cp1251")
+    assert (await check(Program.from_file("a.py", data), kit())).input == "1\n-1\n"
+
+
+async def test_c_that_is_not_cpp_is_found_to_be_c(cpp_backend):
+    source = '#include <stdio.h>\nint main() { int new = 0; printf("%d", new); }'
+    result = await check(Program.from_file("message.txt", source.encode()), kit())
+    assert (result.language, result.input) == ("c", "1\n1\n")
+
+
+def upload(name, text):
+    async def read():
+        return text.encode()
+
+    return Upload(name, len(text), read)
+
+
+async def test_a_long_message_is_the_same_as_text_or_as_discords_file():
+    text = f"{LINK} pypy\n```py\n{ABS_SUM}```"
+    for draft in (await read_message(text, []), await read_message("", [upload("message.txt", text)])):
+        assert (draft.problem.link, draft.chosen_language) == (LINK, "pypy")
+        assert Program.from_file(*draft.solution).source == ABS_SUM
+
+
+async def test_a_statement_with_code_in_it_is_a_statement():
+    draft = await read_message(
+        "", [upload("message.txt", f"{SUM_STATEMENT}Note\n```\n{CPP}```"), upload("a.py", ABS_SUM)]
+    )
+    assert draft.solution.name == "a.py" and draft.problem.document.startswith("Total")
