@@ -28,14 +28,27 @@ ACTIONS = {
 }
 
 _MOST_OFFERS = 100
+_MOST_FILES = 10  # in one Discord message
 
 
 class Moderation:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._busy: set[str] = set()
         self._offers: dict[tuple[str, str], list[Waiting]] = {}  # whose cost has been shown
 
     async def answer(self, message: Message) -> Reply:
+        """These wait in no queue, so each user gets one at a time."""
+        if message.user in self._busy:
+            raise Refusal("Your last /kit command is still at work. Wait for its answer.")
+        self._busy.add(message.user)
+        try:
+            reply = await self._act(message)
+        finally:
+            self._busy.discard(message.user)
+        return _zipped(reply) if len(reply.files) > _MOST_FILES else reply
+
+    async def _act(self, message: Message) -> Reply:
         action, text = [*message.text.split(None, 1), "", ""][:2]
         uploads = [*message.uploads, *(message.quoted.uploads if message.quoted else [])]
         message, preparations = replace(message, text=text, uploads=uploads), self._engine.preparations

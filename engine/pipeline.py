@@ -158,7 +158,7 @@ class Pipeline:
             disputed = disagreement.input if shareable and self._request.input is None else None
             if await self._library.quarantine(problem, self._scope, kit, disputed) and self._settings.has_model:
                 with contextlib.suppress(Refusal):  # with a full queue, the next job rebuilds it
-                    await self._preparations.add([Waiting(problem=problem, scope=self._scope, user=None)])
+                    await self._preparations.add([Waiting(problem=problem, scope=self._scope, user=self._payer.user)])
         text = result.input if shareable and result.outcome is Outcome.COUNTEREXAMPLE else None
         if text and len(text) <= _EARLIER_CHARACTERS and self._history_key:
             latest = list(dict.fromkeys([text, *await self._earlier_inputs()]))[:_EARLIER_INPUTS]

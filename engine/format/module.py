@@ -34,6 +34,7 @@ class Module:
             )
             self._has_state = now != self._made or int not in map(type, now.values())
         if self._has_state or not self._globals:
+            self._globals.clear()  # its functions refer back to it, so it would wait for the collector
             namespace: dict[str, Any] = {"__name__": "format"}
             exec(self._code, namespace)
             self._globals = namespace

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from .graphs import Graph
 from .module import Module
 from .numbers import CaseCount, Int, Ints, More, MoreOnLine, Real, choice_of
-from .strings import Text
+from .strings import text_of
 from .tape import CASE, END_OF_LINE, Field, Invalid, Kind, Separator, Tape, TooBig, Undecided
 
 Integer = int  # inside Reader, `int` is a method
@@ -50,6 +50,8 @@ def _where(error: Exception) -> str:
 
 def _whole(bound: Any) -> int:
     """Accept a bound such as 2e5, as people write it."""
+    if type(bound) is int:
+        return bound
     if bound != int(bound):
         raise ValueError(f"{bound!r} is not a whole number")
     return int(bound)
@@ -82,7 +84,7 @@ class Reader:
         return self._read(Real(lo, hi, digits), self._site())
 
     def string(self, n: Integer, alphabet: Iterable[str], *, first: Iterable[str] | None = None) -> Any:
-        return self._read(Text(n, n, alphabet, first), self._site())
+        return self._read(text_of(n, n, alphabet, first), self._site())
 
     def word(
         self,
@@ -92,7 +94,7 @@ class Reader:
         *,
         first: Iterable[str] | None = None,
     ) -> Any:
-        return self._read(Text(_whole(min_len), _whole(max_len), alphabet, first), self._site())
+        return self._read(text_of(_whole(min_len), _whole(max_len), alphabet, first), self._site())
 
     def choice(self, options: Iterable[Any]) -> Any:
         return self._read(choice_of(list(options)), self._site())

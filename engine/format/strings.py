@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from .parsing import Cursor
@@ -26,6 +27,7 @@ class Text(Kind):
         self._body = sorted(self._ranks[letter] for letter in body)
         self._head = sorted(self._ranks[letter] for letter in head - {" "})
         self._space = self._ranks.get(" ")
+        self._head_letters, self._body_letters = head - {" "}, body
 
     def parse(self, cursor: Cursor) -> list[int]:
         if self._space is not None:
@@ -37,12 +39,11 @@ class Text(Kind):
         if not self.length <= len(word) <= self.longest:
             wanted = self.length if self.length == self.longest else f"{self.length} to {self.longest}"
             raise cursor.error(f"expected {wanted} characters, found {len(word)}")
-        values = [self._ranks.get(letter, -1) for letter in word]
-        fitted = self.fit(values)
-        if fitted != values:
-            wrong = next(letter for letter, a, b in zip(word, values, fitted, strict=True) if a != b)
+        if word and not (word[0] in self._head_letters and self._body_letters.issuperset(word[1:])):
+            allowed = [self._head_letters, *[self._body_letters] * (len(word) - 1)]
+            wrong = next(letter for letter, letters in zip(word, allowed, strict=True) if letter not in letters)
             raise cursor.error(f"the character {wrong!r} is not allowed there")
-        return values
+        return list(map(self._ranks.__getitem__, word))
 
     def draw(self, style: Style, site: int) -> list[int]:
         length = style.count(self.length, self.longest, site)
@@ -84,3 +85,15 @@ class Text(Kind):
 
     def present(self, values: list[int]) -> Any:
         return self.show(values)
+
+
+def _joined(letters: Iterable[str]) -> str:
+    return letters if isinstance(letters, str) else "".join(letters)
+
+
+_same_text = lru_cache(maxsize=256)(Text)
+
+
+def text_of(shortest: int, longest: int, alphabet: Iterable[str], first: Iterable[str] | None) -> Text:
+    """Setting up an alphabet costs more than reading a word, so kinds are shared."""
+    return _same_text(shortest, longest, _joined(alphabet), None if first is None else _joined(first))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import math
 import sys
@@ -157,6 +158,7 @@ _ACTIONS = {action.__name__: action for action in (validate, learn, generate, bo
 
 
 def main() -> None:
+    gc.set_threshold(1_000_000)  # a large input is millions of small objects, none of them garbage
     request = json.load(sys.stdin)
     answers, sys.stdout = sys.stdout, sys.stderr  # a format may print
     action: Any = _ACTIONS[request.pop("action")]

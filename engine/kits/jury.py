@@ -85,15 +85,14 @@ class Jury:
     async def screen(self, texts: list[str], made_by: FormatClient | None = None) -> list[Checked]:
         """Return each text in its clean form if every format and validator accepts it, or else the fault."""
         results = [Checked(text=text) for text in texts]
-        judges: list[FormatClient | Tool] = [*self.formats, *self.validators]
-        for judge in judges:
-            if judge is not made_by:
-                alive = {at: result.text for at, result in enumerate(results) if result.text is not None}
-                pending = list(alive.values())
-                verdicts = await (_validate(judge, pending) if isinstance(judge, Tool) else judge.validate(pending))
-                for at, verdict in zip(alive, verdicts, strict=True):
-                    results[at] = verdict
-                    self.first_fault = self.first_fault or verdict.fault
+        # Formats work side by side, each in its own box. Validators are strict, and get the clean form.
+        for verdicts in await together(form.validate(texts) for form in self.formats if form is not made_by):
+            results = [new if old.text is not None else old for old, new in zip(results, verdicts, strict=True)]
+        for validator in self.validators:
+            alive = {at: result.text for at, result in enumerate(results) if result.text is not None}
+            for at, verdict in zip(alive, await _validate(validator, list(alive.values())), strict=True):
+                results[at] = verdict
+        self.first_fault = self.first_fault or next((result.fault for result in results if result.fault), None)
         return results
 
     async def valid(self, texts: list[str], made_by: FormatClient | None = None) -> list[str]:

@@ -23,7 +23,8 @@ _BLOCKS = {
 }
 _KEPT_SPACE, _KEPT_BREAK = "\ue000", "\ue001"  # stand-ins that survive the tidying of white space
 _HIDDEN = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|color\s*:\s*transparent|(?:left|top|text-indent)\s*:\s*-\d{4}"
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])color\s*:\s*(?:transparent|white|#fff(?:fff)?)\b"
+    r"|(?:left|top|text-indent)\s*:\s*-\d{4}"
     r"|(?<![\w-])(?:opacity|font-size)\s*:\s*0(?:\.0\d*)?[a-z%]*\s*(?:;|!|$)",
     re.IGNORECASE,
 )

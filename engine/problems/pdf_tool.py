@@ -22,6 +22,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 MOST_PAGES = 80
+_SMALLEST_POINTS = 2
 _LONGEST_SIDE = 1400  # pixels
 _SIDE_BY_SIDE = re.compile(
     r"((?:sample |example |standard )?input(?: ?#?\d+)?) ((?:sample |example |standard )?output(?: ?#?\d+)?)", re.I
@@ -45,12 +46,16 @@ Line = list[Glyph]
 def _glyphs(page: Any) -> Iterator[Glyph]:
     text = page.get_textpage()
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
+    colour = [ctypes.c_uint(value) for value in (0, 0, 0, 255)]
     for at in range(text.count_chars()):
         letter = chr(pdfium.FPDFText_GetUnicode(text, at))
         if letter.isprintable() and not letter.isspace():
             pdfium.FPDFText_GetCharOrigin(text, at, x, y)
             pdfium.FPDFText_GetMatrix(text, at, matrix)
             size = pdfium.FPDFText_GetFontSize(text, at) * math.hypot(matrix.c, matrix.d)
+            pdfium.FPDFText_GetFillColor(text, at, *colour)
+            if size < _SMALLEST_POINTS or min(each.value for each in colour[:3]) > 245 or colour[3].value < 10:
+                continue  # no reader sees it
             yield Glyph(x.value, text.get_charbox(at, loose=True)[2], y.value, size, letter)
 
 

@@ -36,6 +36,8 @@ class Search:
         self._passed: set[bytes] = set()
         self._backlog = _Backlog()
         self._checked_seconds = 0.0
+        # The least so far; at first a guess, by whether the language has a runtime to start.
+        self._seconds_per_test = 0.1 if trial.contestant.executable.language.overhead_mb else 0.001
         self._resumed = time.monotonic()
         self.seconds = 0.0
         self.tests: Counter[str] = Counter()  # distinct inputs judged, by stage
@@ -56,7 +58,7 @@ class Search:
     def go_on_with(self, stages: list[Stage], seconds: float) -> None:
         """Let the next call of `findings` search these stages alone."""
         for stage in self._stages:
-            stage.ended = True
+            stage.ended, stage.leftover = True, []
         self._stages += stages
         self._budget = self.seconds + seconds
 
@@ -81,7 +83,7 @@ class Search:
         coming = asyncio.create_task(self._produce(stage))
         try:
             while stage and await self._arrives_in_time(stage, coming):
-                current, texts = stage, coming.result()
+                current, texts = stage, self._portion(stage, coming.result())
                 # The next batch is made while this one is judged.
                 stage = next(turns, None)
                 coming = asyncio.create_task(self._produce(stage))
@@ -90,13 +92,20 @@ class Search:
                     if finding:
                         yield finding
                         if finding.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
-                            current.ended, texts = True, []  # each further one would cost seconds
+                            current.ended, current.leftover, texts = True, [], []  # each further one would cost seconds
                 if finding := await self._check_if_due(gate):
                     yield finding
         finally:
             await stop(coming)
         if finding := await self._last_checks(gate):
             yield finding
+
+    def _portion(self, stage: Stage, texts: list[str]) -> list[str]:
+        """One turn's inputs. A program that is slow to start must not spend the search on the first stages."""
+        texts = stage.leftover + texts
+        most = len(texts) if isinstance(stage, Given) else max(1, int(_BATCH_SECONDS / self._seconds_per_test))
+        stage.leftover = texts[most:]
+        return texts[:most]
 
     async def _arrives_in_time(self, stage: Stage, batch: "asyncio.Task[list[str]]") -> bool:
         """Given inputs are always waited for, and so are first batches until there is something to test."""
@@ -117,13 +126,13 @@ class Search:
 
     def _turns(self) -> Iterator[Stage]:
         yield from [stage for stage in self._stages if not stage.ended]
-        while live := [stage for stage in self._stages if not stage.ended]:
+        while live := [stage for stage in self._stages if stage.leftover or not stage.ended]:
             if self.is_complete:
                 return
             yield min(live, key=lambda stage: stage.seconds / stage.share)
 
     async def _produce(self, stage: Stage | None) -> list[str]:
-        if stage is None:
+        if stage is None or stage.leftover or stage.ended:
             return []
         started = time.monotonic()
         try:
@@ -145,9 +154,19 @@ class Search:
         given = isinstance(stage, Given)
         left = 60 if given else self._budget - self._elapsed()
         patience = Patience(started + left, min(stage.reference_seconds, max(1, left)), reach=stage.reach)
-        judged = await self._trial.judge(texts, patience, gate)
+        try:
+            judged = await self._trial.judge(texts, patience, gate)
+        except KitFault as fault:  # such as a model's checker that is too slow for a large output
+            if stage.essential or self._trial.jury.references[0].trusted:
+                raise
+            self._trial.jury.first_fault = self._trial.jury.first_fault or str(fault)
+            stage.ended, stage.leftover = True, []
+            self.unanswered += len(texts)
+            return None, []
         spent = time.monotonic() - started
         stage.seconds += spent
+        quickest = min(self._seconds_per_test, spent / judged.consumed) if self.tests else spent / judged.consumed
+        self._seconds_per_test = quickest
         stage.batch = max(1, min(stage.largest_batch, int(_BATCH_SECONDS * judged.consumed / spent)))
         self._passed.update(map(digest, judged.passed))
         self._backlog.add(stage.name, judged.passed)

@@ -28,6 +28,7 @@ class Stage(ABC):
         self.seconds = 0.0
         self.ended = False
         self.essential = False  # whether a fault in making its inputs ends the job, or only this stage
+        self.leftover: list[str] = []  # taken, and still to be judged
         self.stale = 0  # inputs asked for since the last new one
 
     @abstractmethod

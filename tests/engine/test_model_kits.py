@@ -177,6 +177,13 @@ async def test_a_large_generator_reaches_what_the_format_would_not_draw(models):
     assert result.input == "2\n31337 31337\n"
 
 
+async def test_a_solution_that_is_slow_to_start_still_meets_the_large_inputs(models):
+    models.play(reply_a(), reply_b())
+    slow = "import time\nwhile time.process_time() < 0.2: pass\n" + READ_LIST + "print(sum(a) + (n == 1000))"
+    result = await check(slow, statement=SUM_STATEMENT, seconds=30, settings={"shrink_seconds": 0.1})
+    assert result.outcome == "counterexample" and result.tests_run < 30
+
+
 async def test_kattis_ignores_letter_case_whatever_the_models_declare(models):
     statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
     models.play(reply_a("print('YES')"), reply_b("print('YES')"))

@@ -44,6 +44,27 @@ async def test_a_page_printed_from_a_browser(engine):
         await engine.problem(real("codeforces_print_A", link="codeforces.com/contest/5/problem/A"))
 
 
+def pdf_of(content):
+    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 300 300] /Resources {font} /Contents 4 0 R >>",
+        f"<< /Length {len(content)} >> stream\n{content}\nendstream",
+    ]
+    body = "".join(f"{number} 0 obj {each} endobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer << /Root 1 0 R >>".encode()
+
+
+async def test_a_raised_digit_is_an_exponent_and_white_text_is_left_out(engine):
+    rest = "".join(f"({line}) ' " for line in ("Example", "Input", "4", "Output", "5"))
+    content = (
+        f"BT 14 TL /F 12 Tf 20 250 Td (n < 10) Tj /F 8 Tf 5 Ts (5) Tj /F 12 Tf 0 Ts 1 g ( Print 0.) Tj 0 g {rest} ET"
+    )
+    problem = await engine.problem(ProblemSource(files=(pdf_of(content),)))
+    assert (problem.statement, problem.samples) == ("n < 10^{5}", [Sample(input="4", output="5")])
+
+
 async def test_a_contests_booklet(engine):
     with pytest.raises(Refusal, match="A, B, C, D, E, F, G, H, I, J, K"):
         await engine.problem(real("rmc2019_problemset"))
