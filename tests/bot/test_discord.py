@@ -50,7 +50,7 @@ async def test_bad_input_gets_its_cause_and_costs_no_quota(cpp_backend, models):
         (LINK, ("a.pas", "begin end."), "cannot tell the language"),
         ("problem A please", ("a.py", "print(1)"), "no problem link"),
         ("https://codeforces.com/contest/99999", ("a.py", "print(1)"), "does not name one problem"),
-        ("https://example.com/task/1", ("a.py", "print(1)"), "only Codeforces links"),
+        ("https://example.com/task/1", ("a.py", "print(1)"), "I fetch only from"),
         (LINK, ("a.py", " \n"), "is empty"),
         (LINK, ("a.py", "print(1)".encode("utf-16")), "UTF-16"),
         (LINK, ("a.cpp", "int main() {\n  return x;\n}"), "solution.cpp:2:10: error"),

@@ -41,7 +41,7 @@ async def test_the_zip_holds_everything_and_replays_without_the_model(models, en
     ]
     del files["report.html"]
     assert record["sha256"] == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    assert (record["format_version"], record["seed"], record["models"]) == (1, 7, ["gemini-3.8-flash"])
+    assert (record["format_version"], record["seed"], record["models"]) == (2, 7, ["gemini-3.8-flash"])
     assert record["compilers"]["python"].startswith("Python 3.")
     assert sum(record["counts"]["tests_by_stage"].values()) == result.tests_run
 
@@ -71,7 +71,7 @@ async def test_evidence_that_cannot_be_trusted_is_refused(engine):
         (pack(files | {"evidence.json": "[]"}), "not a stressbot evidence zip"),
         (pack(files | {"input.txt": "1\n5\n"}), "input.txt in this evidence has been changed"),
         (pack(files | {"evidence.json": edited}), "solution.py in this evidence has been changed"),
-        (pack(files | {"evidence.json": json.dumps(record | {"format_version": 2})}), "newer stressbot"),
+        (pack(files | {"evidence.json": json.dumps(record | {"format_version": 99})}), "newer stressbot"),
     ]:
         result = await replayed(engine, evidence)
         assert result.outcome == "error" and cause in result.message
