@@ -10,6 +10,7 @@ class Doubt(StrEnum):
     ONE_REFERENCE = "only one reference could answer this input, and it may be the one that is wrong"
     NO_REFERENCE = "no reference finishes this input, so it may be beyond what the problem allows"
     SPLIT = "the comparisons do not all reject this output, so it may be a valid answer"
+    BORDERLINE = "the error is only just over the tolerance, so it may be the references' own rounding"
     CHECKER = "the checker failed on this output instead of ruling on it"
     HOST = "this host may have caused it, by being busy or short of memory"
     PROCESSOR = "the program asks for processor instructions that this host may lack"

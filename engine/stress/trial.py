@@ -12,6 +12,7 @@ from engine.problems.problem import Problem
 from engine.results import Verdict
 from engine.stress.contestant import Contestant
 from engine.stress.finding import Disagreement, Doubt, Finding
+from engine.tokens import same_tokens
 from sandbox import Run
 
 Answers = dict[str, str]  # by the reference's label
@@ -129,7 +130,18 @@ class Trial:
             doubt = Doubt.SPLIT
         elif any(ruling.accepted is None for ruling in rulings):
             doubt = Doubt.CHECKER
+        elif not self.jury.references[0].trusted and self._near_miss(actual, answers):
+            doubt = Doubt.BORDERLINE
         elif len(answers) < 2 and not is_sample and not self.jury.references[0].trusted:
             doubt = Doubt.ONE_REFERENCE
         detail = next((ruling.reason for ruling in rulings if ruling.reason and not ruling.accepted), "")
         return Finding(text, Verdict.WA, actual, answers, doubt, is_sample, detail=detail)
+
+    def _near_miss(self, actual: str, answers: Answers) -> bool:
+        """A model's reference may itself be off by the tolerance, so only twice that shows an error."""
+        return any(
+            same_tokens(actual, answer, comparison.ignore_case, 2 * comparison.tolerance)
+            for comparer in self.jury.comparers
+            if (comparison := comparer.comparison) and comparison.tolerance
+            for answer in answers.values()
+        )

@@ -184,6 +184,14 @@ async def test_a_solution_that_is_slow_to_start_still_meets_the_large_inputs(mod
     assert result.outcome == "counterexample" and result.tests_run < 30
 
 
+@pytest.mark.parametrize(("error", "outcome"), [(0.0015, "unconfirmed"), (0.0025, "counterexample")])
+async def test_an_error_just_over_the_tolerance_may_be_the_references_own(models, error, outcome):
+    models.play(reply_a(tolerance=0.001), reply_b(tolerance=0.001))
+    assert (
+        await check(READ_LIST + f"print(sum(a) + {error})", statement=SUM_STATEMENT, seconds=0.5)
+    ).outcome == outcome
+
+
 async def test_kattis_ignores_letter_case_whatever_the_models_declare(models):
     statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
     models.play(reply_a("print('YES')"), reply_b("print('YES')"))
