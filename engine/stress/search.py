@@ -6,6 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
+from itertools import takewhile
 
 from engine.concurrency import Report, stop
 from engine.errors import KitFault
@@ -18,6 +19,7 @@ from engine.stress.trial import Gate, Trial
 from engine.texts import count
 
 _BATCH_SECONDS = 0.5
+_HEAD_START_SECONDS = 3
 _STALE_INPUTS = 500
 _TESTS_BEFORE_CHECKS = 100
 _CHECKED_SHARE = 0.1
@@ -125,10 +127,17 @@ class Search:
         return None
 
     def _turns(self) -> Iterator[Stage]:
-        yield from [stage for stage in self._stages if not stage.ended]
-        while live := [stage for stage in self._stages if stage.leftover or not stage.ended]:
-            if self.is_complete:
-                return
+        """One large input can take seconds, so the small ones get a head start."""
+        unplayed = [stage for stage in self._stages if not stage.ended]
+        small = [stage for stage in unplayed if not stage.is_large]
+        head_start = self._elapsed() + min(_HEAD_START_SECONDS, (self._budget - self._elapsed()) / 5)
+        yield from small
+        yield from takewhile(lambda _: self._elapsed() < head_start, self._by_share(small))
+        yield from (stage for stage in unplayed if stage.is_large and not self.is_complete)
+        yield from self._by_share(self._stages)
+
+    def _by_share(self, stages: list[Stage]) -> Iterator[Stage]:
+        while not self.is_complete and (live := [stage for stage in stages if stage.leftover or not stage.ended]):
             yield min(live, key=lambda stage: stage.seconds / stage.share)
 
     async def _produce(self, stage: Stage | None) -> list[str]:

@@ -23,6 +23,7 @@ class Stage(ABC):
     def __init__(self, name: str, share: float, first_batch: int, largest_batch: int) -> None:
         self.name, self.share = name, share
         self.batch, self.largest_batch = first_batch, largest_batch
+        self.is_large = False
         self.reference_seconds: float = 1
         self.reach: dict[Tool, int] = {}
         self.seconds = 0.0
@@ -66,13 +67,13 @@ class Generated(Stage):
         super().__init__(name, share, 1 if large else 16, 128)
         self._generator, self._jury, self._seed = generator, jury, seed
         self._next = 0
-        self._generator_seconds = 5 if large else 2
+        self.is_large = large
         self.reference_seconds = 5 if generator.trusted or large else 1
         self.essential = generator.trusted
 
     async def take(self, count: int) -> list[str]:
         texts, used = await generate(
-            self._jury, self._generator, self._seed, self._next, count, self._generator_seconds
+            self._jury, self._generator, self._seed, self._next, count, 5 if self.is_large else 2
         )
         self._next += used
         return texts
@@ -136,7 +137,7 @@ async def plan(jury: Jury, seed: int, examples: Sequence[str]) -> list[Stage]:
     if not jury.formats:
         return generated or await _guessed(jury, seed, examples)
     maximum = Drawn("maximum", 2, (1, 128), jury, seed)
-    maximum.reference_seconds = 5
+    maximum.is_large, maximum.reference_seconds = True, 5
     tiny = Drawn("tiny", 1, (32, 128), jury, seed)
     tiny.essential = True
     return [

@@ -181,7 +181,7 @@ async def test_a_solution_that_is_slow_to_start_still_meets_the_large_inputs(mod
     models.play(reply_a(), reply_b())
     slow = "import time\nwhile time.process_time() < 0.2: pass\n" + READ_LIST + "print(sum(a) + (n == 1000))"
     result = await check(slow, statement=SUM_STATEMENT, seconds=30, settings={"shrink_seconds": 0.1})
-    assert result.outcome == "counterexample" and result.tests_run < 30
+    assert result.outcome == "counterexample" and result.tests_run < 60
 
 
 @pytest.mark.parametrize(("error", "outcome"), [(0.0015, "unconfirmed"), (0.0025, "counterexample")])
