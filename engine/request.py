@@ -1,3 +1,5 @@
+import re
+
 from pydantic import BaseModel, Field
 
 from engine.kits.kit import Part, TrustedKit
@@ -6,8 +8,13 @@ from engine.programs import Program
 PICTURE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".webp")
 
 
+def is_json(text: str) -> bool:
+    """Also where a fence or a comment stands before it."""
+    return re.match(r'\s*(?:(?:```|//).*\s*)?\{\s*"', text[:1000]) is not None
+
+
 def is_companion(text: str) -> bool:
-    return text.lstrip().startswith("{") and '"tests"' in text and '"timeLimit"' in text
+    return is_json(text) and '"tests"' in text and '"timeLimit"' in text
 
 
 class ProblemSource(BaseModel, frozen=True):

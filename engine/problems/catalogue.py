@@ -160,8 +160,8 @@ def _caveats(problem: Problem) -> list[str]:
     caveats = []
     if problem.samples_read_by:
         caveats.append(
-            f"The statement and samples were read by {problem.samples_read_by} and may hold slips, so no sample "
-            "counted as evidence by itself."
+            f"The samples may hold slips, since they were read by {problem.samples_read_by}. None counted as "
+            "evidence by itself."
         )
     if problem.missing_figures:
         caveats.append(f"The model was not shown {count(problem.missing_figures, 'figure')} of the statement.")

@@ -11,7 +11,11 @@ from engine.problems.problem import Problem, Sample, says_interactive
 from engine.problems.reading import NAME_ONE, Reading
 
 _CONTEST = re.compile(r"(/group/\w+)?/(contest|gym)/\d+(?=/(submit|standings|status)|/?$)")
-_PHASES = {"over": "Finished|Закончено|Завершено", "running": "is running|Соревнование ид[её]т"}
+# A virtual participant is shown a running contest that ended long ago.
+_PHASES = {
+    "over": "Finished|Virtual [Pp]articipation|Виртуальное участие|Закончено|Завершено",
+    "running": "is running|Соревнование ид[её]т",
+}
 
 
 def recognises(soup: BeautifulSoup) -> bool:
@@ -27,7 +31,7 @@ def parse_page(soup: BeautifulSoup, index: str | None) -> Reading:
         raise Refusal(f"That page holds problem {', '.join(found)}, not {index}. Send the page of {index}.")
     index = index.upper() if index else next(iter(found))
     reading = _parse(found[index].extract())
-    said = " ".join(phase.get_text() for phase in soup.select(".contest-state-phase"))
+    said = " ".join(phase.get_text() for phase in soup.select(".contest-state-phase, .contest-state-regular"))
     phase = next((name for name, words in _PHASES.items() if re.search(words, said)), None)
     problem = reading.problem.model_copy(update={"contest_phase": phase})
     return Reading(problem, reading.figures, Judge.CODEFORCES, _own_link(soup, index), index)

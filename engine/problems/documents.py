@@ -6,9 +6,10 @@ from engine.errors import Refusal
 from engine.problems.links import Judge, Link
 from engine.problems.pages import parse_page
 from engine.problems.pasted import letter_of, parse_text
-from engine.problems.payloads import is_json, parse_json
+from engine.problems.payloads import parse_json
 from engine.problems.problem import Problem
 from engine.problems.reading import FIGURE_MARK, SEND_STATEMENT, Reading
+from engine.request import is_json
 from engine.texts import MAX_PAGE_BYTES, check_size
 
 _HTML = re.compile(r"<(?:!doctype html|html|body|div)\b", re.IGNORECASE)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from engine.programs import Program, languages_of
 from engine.request import ProblemSource
 from engine.texts import MAX_INPUT_BYTES, MAX_SOURCE_BYTES, read_text
 
+_OTHER_LANGUAGES = (".viva", ".sh", ".hs", ".cs", ".kt", ".pl", ".rb", ".js", ".pas", ".ml", ".scala", ".php")
 _PREFERRED = ("cpp20", "c", "rust", "go", "python", "java")
 
 
@@ -57,10 +57,12 @@ class Package:
 
     def trusted_kit(self) -> TrustedKit:
         self.problem.require_supported()
+        if self.config.get("constants"):
+            raise Refusal(f"{self.folder} uses constants in its programs, which are not supported yet.")
         accepted = sorted(self.submissions("accepted"), key=lambda each: _PREFERRED.index(each.language))
         if not accepted:
             raise Refusal(f"{self.folder} has no solution in submissions/accepted in a language that I can run.")
-        validators = list(self._validators())
+        validators = self._validators()
         part = Part(
             name="package",
             from_package=True,
@@ -132,12 +134,23 @@ class Package:
         ]
         return Comparison(ignore_case=self.problem.ignores_case, tolerance=max(errors, default=None))
 
-    def _validators(self) -> Iterator[Program]:
-        for path in sorted([*self.folder.glob("input_validators/*"), *self.folder.glob("input_format_validators/*")]):
-            if path.suffix == ".ctd":
-                yield _from_checktestdata(path)
-            elif program := read_program(path):
-                yield program
+    def _validators(self) -> list[Program]:
+        """All of them or none: with one left out, an invalid input could pass."""
+        paths = sorted([*self.folder.glob("input_validators/*"), *self.folder.glob("input_format_validators/*")])
+        configs = [
+            path for name in ("testdata.yaml", "test_group.yaml") for path in self.folder.glob(f"data/**/{name}")
+        ]
+        if any(
+            key.startswith("input_validator") and value for path in configs for key, value in _mapping(path).items()
+        ):
+            return []
+        programs = []
+        for path in paths:
+            if program := _from_checktestdata(path) if path.suffix == ".ctd" else read_program(path):
+                programs.append(program)
+            elif path.name != "__pycache__" and (path.is_dir() or path.suffix in _OTHER_LANGUAGES):
+                return []
+        return programs
 
 
 def _mapping(path: Path) -> dict[str, Any]:
@@ -147,7 +160,7 @@ def _mapping(path: Path) -> dict[str, Any]:
         raise Refusal(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(content, dict):
         raise Refusal(f"{path} should hold keys and their values.")
-    return content
+    return {str(key): value for key, value in content.items()}
 
 
 def read_program(path: Path) -> Program | None:

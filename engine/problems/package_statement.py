@@ -12,6 +12,7 @@ from engine.texts import MAX_FILE_BYTES, MAX_PICTURE_BYTES, MAX_SOURCE_BYTES, re
 _GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _COMMENT = re.compile(r"(\\verb(\W).*?\2|\\begin\{verbatim\}(?s:.*?)\\end\{verbatim\}|\\.)|%.*")
 _DECORATION = re.compile(rf"\\illustration(?:{_GROUP}){{3}}|\\problemname{_GROUP}|\\noindent\b")
+_INCLUDED = re.compile(r"^[ \t]*\\(?:input|include)\{([^{}]+)\}", re.MULTILINE)
 _FIGURE = re.compile(r"\\includegraphics\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}|!\[[^\]]*\]\(([^()\s]+)[^()]*\)")
 
 
@@ -39,6 +40,7 @@ def read_statement(package: Path) -> Statement:
     text = read_text(path, MAX_SOURCE_BYTES)
     title = None
     if path.suffix == ".tex":
+        text = _INCLUDED.sub(lambda found: _included(path.parent, found[1]) or found[0], text)
         text = _COMMENT.sub(lambda found: found[1] or "", text)
         title = next(iter(re.findall(r"\\problemname\s*\{(.*)\}", text)), None)
         text = _DECORATION.sub("", text)
@@ -55,14 +57,22 @@ def read_statement(package: Path) -> Statement:
     return Statement(title, re.sub(r"\n\s*\n", "\n\n", text).strip(), pictures, figures - len(pictures))
 
 
-def _figure(folder: Path, name: str) -> Picture | None:
+def _inside(folder: Path, name: str, suffixes: tuple[str, ...]) -> Path | None:
     """Only files inside the statement's folder are read, since they are sent to a model."""
-    for suffix in ("", ".png", ".jpg", ".jpeg", ".pdf"):
-        path = (folder / f"{name}{suffix}").resolve()
-        if path.is_relative_to(folder.resolve()) and path.is_file():
-            try:
-                data = read_bytes(path, MAX_PICTURE_BYTES)
-                return draw_pages(data, [0])[0] if path.suffix == ".pdf" else Picture.from_bytes(data)
-            except Refusal:
-                return None
-    return None
+    paths = [(folder / f"{name}{suffix}").resolve() for suffix in ("", *suffixes)]
+    return next((path for path in paths if path.is_relative_to(folder.resolve()) and path.is_file()), None)
+
+
+def _included(folder: Path, name: str) -> str | None:
+    path = _inside(folder, name, (".tex",))
+    return path and read_text(path, MAX_SOURCE_BYTES)
+
+
+def _figure(folder: Path, name: str) -> Picture | None:
+    if (path := _inside(folder, name, (".png", ".jpg", ".jpeg", ".pdf"))) is None:
+        return None
+    try:
+        data = read_bytes(path, MAX_PICTURE_BYTES)
+        return draw_pages(data, [0])[0] if path.suffix == ".pdf" else Picture.from_bytes(data)
+    except Refusal:
+        return None

@@ -1,18 +1,36 @@
 """Find the samples in a page that has no fixed place for them: labelled blocks, or a table."""
 
-import re
-
 from bs4 import Tag
 from bs4.element import NavigableString, PreformattedString
 
 from engine.problems.markup import is_inside, preformatted
-from engine.problems.pasted import EXAMPLES, INPUT, OUTPUT
+from engine.problems.pasted import EXAMPLES, INPUT, OUTPUT, SAMPLE_INPUT, split_samples
 from engine.problems.problem import Sample
 
 
 def take_samples(root: Tag) -> list[Sample]:
     """Remove them from a simplified element. What explains a sample stays, under its number."""
-    return _from_tables(root) or _from_labels(root)
+    return _from_tables(root) or _from_labels(root) or _from_blocks_with_labels(root)
+
+
+def guess_samples(root: Tag) -> list[Sample]:
+    """Under labels in a language that we do not know, the last blocks are usually inputs and outputs in turn."""
+    blocks = [preformatted(block) for block in root.find_all("pre")]
+    blocks = blocks[len(blocks) % 2 :]
+    return [Sample(input=given, output=wanted) for given, wanted in zip(blocks[::2], blocks[1::2], strict=True)]
+
+
+def _from_blocks_with_labels(root: Tag) -> list[Sample]:
+    """As on SPOJ, where "Input:" and "Output:" stand inside the block."""
+    blocks = [
+        block
+        for block in root.find_all("pre")
+        if any(label.fullmatch(preformatted(block).strip().partition("\n")[0]) for label in (INPUT, OUTPUT))
+    ]
+    prose, samples = split_samples(["Example", *"\n".join(map(preformatted, blocks)).split("\n")])
+    for number, block in enumerate(blocks if samples else []):
+        block.string = "" if number else "\n".join(prose)
+    return samples
 
 
 def _from_tables(root: Tag) -> list[Sample]:
@@ -43,7 +61,9 @@ def _from_labels(root: Tag) -> list[Sample]:
                 in_examples |= EXAMPLES.fullmatch(node.strip()) is not None
         elif isinstance(node, Tag) and node.name in ("pre", "code") and label is not None:
             # A bare "Input" above a block is the format's section, unless it comes under "Examples".
-            if INPUT.fullmatch(label.strip()) and (in_examples or re.search(r"\d|ample|例", label)):
+            if INPUT.fullmatch(label.strip()) and (
+                in_examples or SAMPLE_INPUT.fullmatch(label.strip()) or any(map(str.isdigit, label))
+            ):
                 pending = label, node
             elif pending and OUTPUT.fullmatch(label.strip()):
                 samples.append(Sample(input=preformatted(pending[1]), output=preformatted(node)))

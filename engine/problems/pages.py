@@ -9,7 +9,7 @@ from engine.errors import Refusal
 from engine.problems import codeforces
 from engine.problems.links import Judge, Link, known_link
 from engine.problems.markup import plain_text, simplify
-from engine.problems.page_samples import take_samples
+from engine.problems.page_samples import guess_samples, take_samples
 from engine.problems.pasted import find_limits, parse_text
 from engine.problems.reading import NAME_ONE, SEND_STATEMENT, Reading
 from engine.texts import clip
@@ -64,9 +64,11 @@ def _read(root: Tag, title: str, limits: str, judge: Judge | None, link: Link | 
     text, figures = plain_text(root)
     problem = parse_text(re.sub(r"(\n+\(Sample \d+\))+(?=\n+\(Sample \d+\)|\s*\Z)", "", text), copied=False)
     seconds, megabytes = find_limits(limits)
+    guessed = [] if samples or problem.samples or judge else guess_samples(root)
     details = {
         "title": clip(title, 100) or problem.title,
-        "samples": samples or problem.samples,
+        "samples": samples or problem.samples or guessed,
+        "samples_read_by": "a guess from the page's layout" if guessed else None,
         "time_limit_seconds": seconds or problem.time_limit_seconds,
         "memory_limit_mb": megabytes or problem.memory_limit_mb,
     }
@@ -115,12 +117,23 @@ def _kattis(soup: BeautifulSoup, root: Tag) -> Reading:
 def _any_judge(soup: BeautifulSoup) -> Reading:
     link, title = _stated_link(soup), _text(soup, "title")
     limits = " ".join(soup.get_text(" ").split())
-    root = soup.select_one("#problem-statement") or soup.select_one("main, article") or soup.body or soup
+    root = (
+        soup.select_one("#problem-statement, #problem-body, #problem_text")
+        or soup.select_one("main, article")
+        or soup.body
+        or soup
+    )
     for furniture in root.select("nav, footer, aside, select, textarea, title"):
         furniture.extract()
-    if not re.search(r"output|вывод|выходные|出力|输出", root.get_text(), re.IGNORECASE):
+    if not root.find("pre") and not re.search(r"output|вывод|выходные", root.get_text(), re.IGNORECASE):
         raise Refusal(
             "That page holds no problem statement. It may have been saved before its text was loaded, or be a "
             "sign-in page. Send a PDF of the problem, or its text."
         )
-    return _read(root, _text(root, "h1") or title, limits, link.judge if link else None, link)
+    return _read(
+        root,
+        _text(root, "h1") or _text(soup, "#problem-name, .problem_title") or title,
+        limits,
+        link.judge if link else None,
+        link,
+    )

@@ -14,18 +14,22 @@ def _heading(words: str) -> re.Pattern[str]:
     return re.compile(rf"{_DECORATION}(?:{words}){_NUMBERED}\s*(?:copy|скопировать)?{_DECORATION}", re.IGNORECASE)
 
 
-EXAMPLES = _heading("examples?|samples?|sample tests?|примеры?")
-INPUT = _heading("(?:sample |example |standard )?input|входные данные|ввод|入力例")
-OUTPUT = _heading("(?:sample |example |expected |standard )?output|выходные данные|вывод|出力例")
-_SAMPLE_INPUT = _heading("(?:sample|example) input|入力例")
-_AFTER = _heading("notes?|explanations?|constraints|hints?|scoring|примечание")
+EXAMPLES = _heading("examples?|samples?|sample tests?|примеры?|样例|输入输出样例")
+_NAMED_INPUT = "(?:sample|example) input|input (?:sample|example)|入力例|样例输入|输入样例|예제 입력"
+_NAMED_OUTPUT = "(?:sample|example|expected) output|output (?:sample|example)|出力例|样例输出|输出样例|예제 출력"
+SAMPLE_INPUT = _heading(_NAMED_INPUT)
+INPUT = _heading(f"{_NAMED_INPUT}|(?:standard )?input|входные данные|ввод|输入")
+OUTPUT = _heading(f"{_NAMED_OUTPUT}|(?:standard )?output|выходные данные|вывод|输出")
+_AFTER = _heading("notes?|explanations?|constraints|hints?|scoring|примечание|Codeforces \\(c\\).*|→ .*")
 _NOISE = re.compile(r"\s*(?:Copy|Скопировать|```\w*)\s*")
 
 _TIME = re.compile(
     r"(?:time limit|ограничение по времени|実行時間制限)\D{0,20}(\d+(?:[.,]\d+)?)\s*(ms|milli)?", re.IGNORECASE
 )
 _MEMORY = re.compile(r"(?:memory limit|ограничение по памяти|メモリ制限)\D{0,20}(\d+)\s*([gk])?", re.IGNORECASE)
-_FILES = re.compile(r"^(?:input|output)(?: file)?\s*:?\s*\w+\.(?:txt|in|out)\s*$", re.IGNORECASE | re.MULTILINE)
+_FILES = re.compile(
+    r"^(?:input|output)(?: file| format)?\s*:?\s*(?:\(file )?\w+\.(?:txt|in|out)\)?:?\s*$", re.IGNORECASE | re.MULTILINE
+)
 _LETTER = re.compile(r"^(?:Problem )?([A-Z]\d{0,2})\. \S", re.MULTILINE)
 # Copying from a browser turns 2·10⁵ into 2·105, or puts the exponent on a line of its own.
 _BOUND = r"(?:[≤⩽<⋅·×*]|<=|\\le|exceed|at most|up to|than|modulo)\s*"
@@ -68,7 +72,7 @@ def _restore_exponents(statement: str) -> str:
 def parse_text(text: str, copied: bool = True) -> Problem:
     """`copied` is false where the text was made from markup, and so has its exponents."""
     text = re.sub(f"[{_SUPERSCRIPTS}]+", _exponent, text.replace("$$$", "$").replace("\xa0", " "))
-    prose, samples = _split([line.rstrip() for line in text.split("\n") if not _NOISE.fullmatch(line)])
+    prose, samples = split_samples([line.rstrip() for line in text.split("\n") if not _NOISE.fullmatch(line)])
     statement = re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip()
     if not statement:
         raise Refusal("There is no statement in that text. Send the whole problem with its examples.")
@@ -89,14 +93,14 @@ def _exponent(found: re.Match[str]) -> str:
     return "^{" + found[0].translate(str.maketrans(_SUPERSCRIPTS, "0123456789-")) + "}"
 
 
-def _split(lines: list[str]) -> tuple[list[str], list[Sample]]:
+def split_samples(lines: list[str]) -> tuple[list[str], list[Sample]]:
     """Separate the samples from the prose. A bare "Input" starts a sample only under "Examples"."""
     prose: list[str] = []
     pairs: list[tuple[list[str], list[str]]] = []
     target = prose
     in_examples = False
     for number, line in enumerate(lines):
-        if _SAMPLE_INPUT.fullmatch(line) or (in_examples and INPUT.fullmatch(line)):
+        if SAMPLE_INPUT.fullmatch(line) or (in_examples and INPUT.fullmatch(line)):
             pairs.append(([], []))
             target = pairs[-1][0]
         elif pairs and target is pairs[-1][0] and OUTPUT.fullmatch(line):

@@ -12,20 +12,19 @@ from engine.problems.markup import plain_text, simplify
 from engine.problems.pasted import parse_text
 from engine.problems.problem import Problem, Sample
 from engine.problems.reading import FIGURE_MARK, Figure, Reading
+from engine.snippets import unfenced
 
 _SECTIONS = {"statement": "", "inputFormat": "Input", "outputFormat": "Output", "constraints": "Constraints"}
 
 
-def is_json(document: str) -> bool:
-    return re.match(r'\s*\{\s*"', document) is not None
-
-
 def parse_json(document: str) -> Reading:
     try:
-        payload = json.loads(document)
+        payload = json.loads(unfenced(document).code)
         if "problem_code" in payload:
             return _codechef(payload)
         return _companion(payload.get("result", payload))
+    except json.JSONDecodeError as error:
+        raise Refusal(f"That is not valid JSON: {error}.") from None
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise Refusal("That JSON is not a whole problem from Competitive Companion or CodeChef.") from None
 

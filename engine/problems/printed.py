@@ -57,5 +57,5 @@ def read_pdf(pdf: bytes, index: str | None) -> tuple[Reading | None, list[Pictur
     if problem is None or not (problem.samples or problem.interactive):
         return None, pictures
     link = next(filter(None, map(known_link, LINK.findall(pages[start.page].partition("\n")[0]))), None)
-    problem = problem.model_copy(update={"pictures": pictures, "samples_read_by": "the PDF's text layer"})
+    problem = problem.model_copy(update={"pictures": pictures, "samples_read_by": "a parser of the PDF's text"})
     return Reading(problem, judge=link.judge if link else None, link=link, index=letter or None), pictures

@@ -157,8 +157,10 @@ async def test_a_finished_contest_is_asked_about_once():
 
 
 async def test_with_no_answer_from_the_judge_the_page_decides():
+    running = '<p class="contest-state-phase">Contest is running</p><div>' + PAGE
     with pytest.raises(Refusal, match="could not find out when it ends"):
-        await Judges().prompt(LINK, document='<p class="contest-state-phase">Contest is running</p><div>' + PAGE)
+        await Judges().prompt(LINK, document=running)
+    assert await Judges().prompt(LINK, document='<p class="contest-state-regular">Virtual participation</p>' + running)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +174,7 @@ async def test_atcoder_is_refused_during_a_contest_but_not_in_a_practice_set(end
 
 async def test_companions_link_leads_to_the_statement_and_its_samples_fill_in():
     payload = {"name": "A", "url": LINK, "timeLimit": 2500, "memoryLimit": 64, "tests": [{"input": "1", "output": "2"}]}
-    companion = json.dumps(payload)
+    companion = f"```json\n{json.dumps(payload)}\n```"
     with pytest.raises(Refusal, match="samples, but not its statement"):
         await Judges().prompt(companion=companion)
     assert "streak" in (await Judges(page=("/problem/", PAGE)).prompt(companion=companion)).text

@@ -82,11 +82,13 @@ def unknown_judge(body, samples="<h3>Sample Input</h3><pre>2\n1 2</pre><h3>Sampl
     [
         "<h3>Sample Input 1 <span class='btn'>Copy</span></h3><pre>2\n1 2\n</pre><h3>Sample Output 1</h3><pre>3</pre>",
         "<h3>Example</h3><pre><b>Input:</b>\n2\n1 2\n\n<b>Output:</b>\n3\n</pre>",
+        "<pre>Input:\n2\n1 2</pre><pre>Output:\n3</pre><table><tr><td>Added by:</td><td>x</td></tr></table>",
+        "<h2>예제 입력 1 <button>복사</button></h2><pre>2\n1 2</pre><h2>예제 출력 1</h2><pre>3</pre>",
         "<b>Example</b><p>Input:<br><code>2<br>\n1 2</code><p>Output:<br><code>3</code>",
         "<table><tr><th>input</th><th>output</th></tr><tr><td><pre>2\n1 2</pre></td><td><pre>3</pre></td></tr></table>",
         "<h3>入力例 1</h3><pre><ol class='linenums'><li>2</li><li>1 2</li></ol></pre><h3>出力例 1</h3><pre>3</pre>",
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_samples_on_an_unknown_judge(samples):
     problem = unknown_judge("Add them.", samples)
@@ -114,6 +116,15 @@ def test_samples_on_an_unknown_judge(samples):
 )
 def test_an_exponent_survives_however_it_is_drawn(maths):
     assert "n ≤ 10^{5}." in unknown_judge(f"n ≤ {maths}.").statement.replace("$", "")
+
+
+def test_samples_under_unknown_labels_are_guessed_and_marked():
+    problem = read_document("<html><p>Suma</p><h2>Wejście</h2><pre>2\n1 2</pre><h2>Wyjście</h2><pre>3</pre></html>")
+    assert problem.samples == SAMPLES and not problem.official_samples
+
+
+def test_named_files_on_an_unknown_judge():
+    assert unknown_judge("Add.</p><h4>INPUT FORMAT (file sum.in):</h4><p>Two numbers.").uses_files
 
 
 def test_an_exponent_that_copying_put_on_its_own_line_is_joined():

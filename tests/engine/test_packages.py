@@ -95,6 +95,24 @@ def test_a_package_that_cannot_be_used(package, config, cause):
         package(**{"problem.yaml": config}).trusted_kit()
 
 
+@pytest.mark.parametrize(
+    "extra",
+    [{"input_validators/bounds.viva": "<n>"}, {"data/secret/testdata.yaml": "input_validator_flags: n=5"}],
+    ids=range(2),
+)
+async def test_with_a_validator_that_cannot_be_run_only_the_packages_own_inputs_are_used(engine, package, extra):
+    result = await result_of(engine, ABS_SUM, problem=source(package(**extra)))
+    assert (result.outcome, result.tests_run) == ("none_found", 2)
+
+
+def test_a_statement_in_several_files(package):
+    files = {
+        "problem_statement/problem.en.tex": "Add.\n\\input{bounds}",
+        "problem_statement/bounds.tex": "$n < 9$ % ten",
+    }
+    assert package(**files).problem.statement == "Add.\n$n < 9$"
+
+
 async def test_a_package_is_stored_for_a_link(quick_backend, package, tmp_path):
     (tmp_path / "wrong.py").write_text(ABS_SUM)
     assert (await stressbot("kit", "add", "https://judge.example/1", "--problem", package().folder))[0] == 0

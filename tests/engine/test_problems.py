@@ -71,6 +71,7 @@ def test_old_style_exponents_and_indexes_are_kept():
         (SUM_STATEMENT.replace("≤ 10^9", "< 230"), r"may be 2\^30"),
         (SUM_STATEMENT.replace("≤ 10^9", "is small) mod (109 + 7"), r"may be 10\^9"),
         ('{"name": "A", "tests": 3}', "not a whole problem"),
+        ('// saved\n{"name": "A"}', "not valid JSON"),
         ("x " * 30_000, "over 40,000 characters"),
         (" \n", "no statement"),
     ],
@@ -111,6 +112,7 @@ def test_unsupported_problems(document, cause):
     [
         "Examples\nInputCopy\n2\n1 2\nOutputCopy\n3\nNote\nIt is 1 + 2.",
         "Example\ninput\nCopy\n2\n1 2\noutput\nCopy\n3\n",
+        "Example\nInput\n2\n1 2\nOutput\n3\nCodeforces (c) Copyright 2010-2026\nServer time",
         "Sample Input 1\n2\n1 2\n\nSample Output 1\n3\n\nThe sum of both numbers is three.",
         "## Example 1\n**Input:**\n```\n2\n1\xa02 \n```\n**Output:**\n```text\n3\n```\n",
         "Пример\nВходные данные\nСкопировать\n2\n1 2\nВыходные данные\nСкопировать\n3\nПримечание\nТекст",
