@@ -42,7 +42,9 @@ class Drafts:
             return new
         _, old = self._kept[key]
         links = new.problem.link, old.problem.link
-        same_problem = links[0] == links[1] or not all(links)
+        # A whole new job must not inherit a link, which would then be bound to its statement.
+        is_whole = new.solution and new.problem.has_statement
+        same_problem = links[0] == links[1] or not (all(links) or is_whole)
         return replace(
             new,
             problem=new.problem.filled_from(old.problem) if same_problem else new.problem,

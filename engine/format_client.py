@@ -11,7 +11,7 @@ from engine.diagnosis import compiler_lines, describe_ending
 from engine.errors import KitFault
 from sandbox import LANGUAGES, MAX_RUN_MEMORY_MB, Box, Call, CompileError, Executable, Limits
 
-_LIMITS = Limits(cpu_seconds=15, memory_mb=MAX_RUN_MEMORY_MB)
+_SECONDS = 15
 _SECONDS_PER_MB = 2
 
 
@@ -89,9 +89,11 @@ class FormatClient:
             raise KitFault(self.part, "The format gave no proper answer.")
         return results
 
-    async def generate(self, stage: str, seed: int, start: int, count: int) -> Drawn:
+    async def generate(self, stage: str, seed: int, start: int, count: int, seconds: float = _SECONDS) -> Drawn:
         counts = await self._learn()
-        return await self._ask(Drawn, "generate", stage=stage, seed=seed, start=start, count=count, counts=counts)
+        return await self._ask(
+            Drawn, "generate", seconds, stage=stage, seed=seed, start=start, count=count, counts=counts
+        )
 
     async def at_bounds(self) -> list[str]:
         return (await self._ask(Drawn, "bounds", counts=await self._learn())).texts
@@ -115,10 +117,10 @@ class FormatClient:
             self._counts = (await self._ask(_Counts, "learn")).counts
         return self._counts
 
-    async def _ask(self, answer: type[Answer], action: str, **arguments: Any) -> Answer:
+    async def _ask(self, answer: type[Answer], action: str, seconds: float = _SECONDS, **arguments: Any) -> Answer:
         request = json.dumps({"action": action, "source": self._source, **arguments}).encode()
-        seconds = _LIMITS.cpu_seconds + _SECONDS_PER_MB * len(request) / 1e6
-        run = await self._box.run(self._tool, Call(request), Limits(seconds, _LIMITS.memory_mb))
+        seconds += _SECONDS_PER_MB * len(request) / 1e6
+        run = await self._box.run(self._tool, Call(request), Limits(seconds, MAX_RUN_MEMORY_MB))
         if not run.ok:
             raise KitFault(self.part, f"The format {describe_ending(run)}.")
         try:

@@ -59,7 +59,8 @@ def generate(form: Format, stage: str, seed: int, start: int, count: int, counts
     """Up to `count` inputs of a stage, from number `start`. Each depends only on stage, seed and number."""
     tapes, fault, values = [], None, 0
     used = 0
-    while used < count and values < _PAGE_VALUES:
+    stop_at = time.process_time() + _PAGE_SECONDS / 2
+    while used < count and values < _PAGE_VALUES and (not used or time.process_time() < stop_at):
         try:
             tapes.append(draw(form, Style(stage, seed, start + used, set(counts))))
             values += sum(len(field.values) for field in tapes[-1])

@@ -53,7 +53,7 @@ async def audition(
                 if part.references and not part.comparison and len(kit.parts) > 1:
                     await check_samples(Jury([*map(_comparison_of, jury.comparers), part]), samples)
             inputs = await _small_inputs(jury)
-            if kit.models and not await jury.valid(inputs[:50] + inputs[-50:]) and not formats_must_agree:
+            if kit.models and not formats_must_agree and not await jury.valid(inputs):
                 return [KitFault(kit.parts[0].name, "No small input is accepted by both formats.")]
             return (
                 (await _formats_agree(jury, inputs) if formats_must_agree else [])

@@ -64,7 +64,10 @@ class Investigation:
         trial = self._trial
         tests = [text for part in trial.jury.parts for text in part.part.tests]
         examples = [sample.input for sample in trial.samples] + tests
-        self._stages += [*await self._given_stages(tests), *await plan(trial.jury, self._plan.seed, examples)]
+        self._stages += [
+            *await self._given_stages(tests),
+            *await plan(trial.jury, self._plan.seed, examples, self._plan.search_seconds),
+        ]
         await self._search()
         found = self.conclusion or self.disagreement
         if not found and self.search.tests.total() and not self.search.is_complete:

@@ -54,9 +54,10 @@ class Drawn(Stage):
         super().__init__(name, share, *batches)
         self._jury, self._seed, self._form = jury, seed, form or jury.formats[0]
         self._next = 0
+        self.draw_seconds: float = 15
 
     async def take(self, count: int) -> list[str]:
-        drawn = await self._form.generate(self.name, self._seed, self._next, count)
+        drawn = await self._form.generate(self.name, self._seed, self._next, count, self.draw_seconds)
         self._next += drawn.used
         self._jury.first_fault = self._jury.first_fault or drawn.fault
         return await self._jury.valid(drawn.texts, made_by=self._form)
@@ -124,7 +125,7 @@ class Exhaustive(Stage):
         return None
 
 
-async def plan(jury: Jury, seed: int, examples: Sequence[str]) -> list[Stage]:
+async def plan(jury: Jury, seed: int, examples: Sequence[str], seconds: float) -> list[Stage]:
     """Return the stages that this kit allows, smallest inputs first, with their shares of the time."""
     generated: list[Stage] = [
         Generated("generated", (6 if each.trusted else 3) / len(jury.generators), each, jury, seed)
@@ -138,6 +139,8 @@ async def plan(jury: Jury, seed: int, examples: Sequence[str]) -> list[Stage]:
         return generated or await _guessed(jury, seed, examples)
     maximum = Drawn("maximum", 2, (1, 128), jury, seed)
     maximum.is_large, maximum.reference_seconds = True, 5
+    # Large random inputs may almost never keep a guarantee, and the search cannot wait for ever.
+    maximum.draw_seconds = max(4, seconds / 4)
     tiny = Drawn("tiny", 1, (32, 128), jury, seed)
     tiny.essential = True
     return [

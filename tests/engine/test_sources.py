@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.drafts import Drafts
 from bot.pieces import Upload, read_message
 from engine import Program, Refusal
 from tests.helpers import ABS_SUM, SUM_STATEMENT, check, kit
@@ -77,3 +78,10 @@ async def test_a_statement_with_code_in_it_is_a_statement():
         "", [upload("message.txt", f"{SUM_STATEMENT}Note\n```\n{CPP}```"), upload("a.py", ABS_SUM)]
     )
     assert draft.solution.name == "a.py" and draft.problem.document.startswith("Total")
+
+
+async def test_a_whole_new_job_does_not_inherit_the_link_that_was_waiting():
+    drafts, statement = Drafts(), upload("other.txt", SUM_STATEMENT)
+    drafts.keep(("ann", "chat"), await read_message(LINK, [upload("a.py", ABS_SUM)]))
+    for uploads, link in (([statement], LINK), ([statement, upload("b.py", ABS_SUM)], None)):
+        assert drafts.complete(("ann", "chat"), await read_message("", uploads)).problem.link == link
