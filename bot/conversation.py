@@ -12,6 +12,7 @@ from bot.reply import Reply, notice, reply_to
 from engine import Engine, Job, ProblemSource, Refusal, Request
 from engine.concurrency import stop
 from engine.problems.links import EXAMPLE_LINK
+from engine.problems.reading import NAME_ONE
 from engine.programs import supported_files
 
 log = logging.getLogger(__name__)
@@ -109,7 +110,7 @@ class Conversation:
             await stop(relay)
         if result.needs_statement:
             # A whole contest's page or PDF lacks only a letter, so it is kept too.
-            self._drafts.keep(key, draft if "index=" in result.message else draft.with_problem(document=None, files=()))
+            self._drafts.keep(key, draft if NAME_ONE in result.message else draft.with_problem(document=None, files=()))
             return notice(f"{result.message}\nSend it {thread.follow_up}. {_kept(solution.name)}")
         return reply_to(result, solution.name)
 

@@ -15,7 +15,7 @@ from engine.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, check
 
 _PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".json", ".tex")
 _OUTPUT_HEADING = re.compile(
-    r"^\W*(?:Sample )?(?:Output|Выходные данные)\W*\d*\s*(?:Copy)?$", re.MULTILINE | re.IGNORECASE
+    r"^[^\w\n]{0,9}(?:Sample )?(?:Output|Выходные данные)[^a-z\n]{0,9}(?:Copy)?$", re.MULTILINE | re.IGNORECASE
 )
 
 

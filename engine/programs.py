@@ -108,7 +108,7 @@ class Program(BaseModel, frozen=True):
     def from_path(cls, path: Path) -> Self:
         """For a kit's programs: a header that lies beside one, such as testlib.h, goes with it."""
         program = cls.from_file(path.name, read_bytes(path, MAX_SOURCE_BYTES))
-        names = re.findall(r'^\s*#\s*include\s*["<](\w+\.(?:h|hpp))[">]', program.source, re.MULTILINE)
+        names = re.findall(r'^[ \t]*#\s*include\s*["<](\w+\.(?:h|hpp))[">]', program.source, re.MULTILINE)
         beside = [header for name in names if (header := path.with_name(name)).is_file()]
         return program.model_copy(update={"headers": {each.name: read_text(each, _HEADER_BYTES) for each in beside}})
 

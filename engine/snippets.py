@@ -6,13 +6,13 @@ from typing import NamedTuple
 _FENCED = re.compile(r"```(?:(?P<tag>[\w+#]*)[ \t]*\n)?(?P<code>.*?)```", re.DOTALL)
 # The first that matches decides. Python has no sure sign, so it comes last.
 _SIGNS = {
-    ".cs": r"^\s*using System\b",
-    ".kt": r"^\s*fun main\s*\(",
-    ".cpp": r'^\s*#\s*include\s*[<"]',
+    ".cs": r"^[ \t]*using System\b",
+    ".kt": r"^[ \t]*fun main\s*\(",
+    ".cpp": r'^[ \t]*#\s*include\s*[<"]',
     ".java": r"\bvoid\s+main\s*\(\s*(?:final\s+)?String",
     ".rs": r"\bfn\s+main\s*\(\s*\)",
     ".go": r"^package main\b",
-    ".py": r"\binput\(\)|\bsys\.stdin\b|\bopen\(0\)|^from \w+ import |^import (?:sys|os|io|math)\b|^\s*print\(.*\)\s*$",
+    ".py": r"\binput\(\)|\bsys\.stdin\b|\bopen\(0\)|^from \w+ import |^import (?:sys|os|io|math)\b|^[ \t]*print\(.*\)[ \t]*$",
 }
 
 

@@ -15,12 +15,14 @@ from engine.kits.kit import Kit, TrustedKit
 from engine.models.budget import Payer
 from engine.problems.contests import Contests
 from engine.problems.fetching import Fetcher
-from engine.problems.links import Link, parse_link
+from engine.problems.links import Judge, Link, parse_link
 from engine.problems.problem import Problem
 from engine.problems.transcribing import Transcriber
 from engine.request import ProblemSource
 from engine.texts import count
 from storage import Database
+
+_FROM_A_MEMBER = "The statement is one that a member sent for this link. A moderator can change it with /kit bind."
 
 
 class Binding(BaseModel):
@@ -46,7 +48,7 @@ class Catalogue:
             return None
         problem = entry.problem
         problem.require_supported()
-        if source.package is None and (caveat := await self._contests.require_over(problem)):
+        if entry.kit is None and source.package is None and (caveat := await self._contests.require_over(problem)):
             entry.caveats.append(caveat)
         if entry.kit is None:
             if not problem.statement and problem.link:
@@ -94,7 +96,9 @@ class Catalogue:
         return problem.completed_by(extra) if extra else problem
 
     async def trust(self, problem: Problem, kit: Kit) -> None:
+        """Its contest is asked about now, so that later jobs on the link need no request at all."""
         assert problem.link
+        await self._contests.require_over(problem)
         await self._database.trusted_kits.put(problem.link, TrustedKit(kit=kit, problem=problem).model_dump_json())
 
     async def rebind(self, url: str, scope: str, problem: Problem | None) -> None:
@@ -114,12 +118,14 @@ class Catalogue:
         binding = Binding.model_validate_json(stored) if stored else None
         if binding and binding.by_moderator:
             return Entry(binding.problem)
-        if binding and not await self._database.problems.get(link.url):
-            caveat = "The statement is one that a member sent for this link. A moderator can change it with /kit bind."
-            return Entry(binding.problem, caveats=[caveat])
+        # Codeforces has refused once and nearly always will. Another judge may only have been down.
+        if binding and link.judge is Judge.CODEFORCES and not await self._database.problems.get(link.url):
+            return Entry(binding.problem, caveats=[_FROM_A_MEMBER])
         try:
             return Entry(await self._fetched(link))
         except StatementNeeded:
+            if binding:
+                return Entry(binding.problem, caveats=[_FROM_A_MEMBER])
             # Judges hide a running contest's problems, and its page would be of no use.
             await self._contests.require_over(Problem(title="", statement="", link=link.url))
             raise

@@ -65,7 +65,7 @@ def _inside(folder: Path, name: str, suffixes: tuple[str, ...]) -> Path | None:
 
 def _included(folder: Path, name: str) -> str | None:
     path = _inside(folder, name, (".tex",))
-    return path and read_text(path, MAX_SOURCE_BYTES)
+    return read_text(path, MAX_SOURCE_BYTES) if path else None
 
 
 def _figure(folder: Path, name: str) -> Picture | None:

@@ -62,7 +62,7 @@ def _read(root: Tag, title: str, limits: str, judge: Judge | None, link: Link | 
     simplify(root)
     samples = take_samples(root)
     text, figures = plain_text(root)
-    problem = parse_text(re.sub(r"(\n+\(Sample \d+\))+(?=\n+\(Sample \d+\)|\s*\Z)", "", text), copied=False)
+    problem = parse_text(re.sub(r"\n\n\(Sample \d+\)(?=\n\n\(Sample \d+\)|\Z)", "", text), copied=False)
     seconds, megabytes = find_limits(limits)
     guessed = [] if samples or problem.samples or judge else guess_samples(root)
     details = {

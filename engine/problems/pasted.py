@@ -3,7 +3,7 @@
 import re
 
 from engine.errors import Refusal
-from engine.problems.problem import Problem, Sample, says_interactive
+from engine.problems.problem import Problem, Sample, check_length, says_interactive
 from engine.texts import clip
 
 _NUMBERED = r"(?:\s*#?\s*\d+)?"
@@ -11,7 +11,8 @@ _DECORATION = r"[\s#*:=_-]*"
 
 
 def _heading(words: str) -> re.Pattern[str]:
-    return re.compile(rf"{_DECORATION}(?:{words}){_NUMBERED}\s*(?:copy|скопировать)?{_DECORATION}", re.IGNORECASE)
+    heading = rf"{_DECORATION}(?:{words}){_NUMBERED}\s*(?:copy|скопировать)?{_DECORATION}"
+    return re.compile(rf"(?=(?s:.){{0,80}}\Z){heading}", re.IGNORECASE)
 
 
 EXAMPLES = _heading("examples?|samples?|sample tests?|примеры?|样例|输入输出样例")
@@ -28,7 +29,8 @@ _TIME = re.compile(
 )
 _MEMORY = re.compile(r"(?:memory limit|ограничение по памяти|メモリ制限)\D{0,20}(\d+)\s*([gk])?", re.IGNORECASE)
 _FILES = re.compile(
-    r"^(?:input|output)(?: file| format)?\s*:?\s*(?:\(file )?\w+\.(?:txt|in|out)\)?:?\s*$", re.IGNORECASE | re.MULTILINE
+    r"^(?:input|output)(?: file| format)?[\s:]{0,9}(?:\(file )?\w+\.(?:txt|in|out)\)?:?\s*$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _LETTER = re.compile(r"^(?:Problem )?([A-Z]\d{0,2})\. \S", re.MULTILINE)
 # Copying from a browser turns 2·10⁵ into 2·105, or puts the exponent on a line of its own.
@@ -76,6 +78,7 @@ def parse_text(text: str, copied: bool = True) -> Problem:
     statement = re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip()
     if not statement:
         raise Refusal("There is no statement in that text. Send the whole problem with its examples.")
+    check_length(statement)
     statement = _restore_exponents(statement) if copied else statement
     seconds, megabytes = find_limits(statement)
     return Problem(

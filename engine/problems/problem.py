@@ -102,6 +102,11 @@ class Problem(BaseModel, frozen=True):
             raise Refusal("Problems that read and write named files are not supported yet.")
 
 
+def check_length(statement: str) -> None:
+    if len(statement) > MAX_STATEMENT_CHARACTERS:
+        raise Refusal(f"The statement is over {MAX_STATEMENT_CHARACTERS:,} characters. Send one problem only.")
+
+
 def says_interactive(statement: str) -> bool:
     sayings = (
         r"this is an (\W*)interactive(\W*) (problem|task)|this (problem|task) is (an )?\W*interactive"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.errors import Refusal
 from engine.problems.links import Judge, Link
-from engine.problems.problem import MAX_STATEMENT_CHARACTERS, Picture, Problem
+from engine.problems.problem import Picture, Problem, check_length
 
 SEND_STATEMENT = (
     'Open the problem in your browser and send the saved page (Ctrl+S, "HTML only"), a PDF of it, or its text.'
@@ -42,8 +42,7 @@ class Reading:
     def finish(self, link: Link | None, pictures: Sequence[Picture | None] = ()) -> Problem:
         """`pictures` has each figure that could be had."""
         problem, source = self.problem, link or self.link
-        if len(problem.statement) > MAX_STATEMENT_CHARACTERS:
-            raise Refusal(f"The statement is over {MAX_STATEMENT_CHARACTERS:,} characters. Send one problem only.")
+        check_length(problem.statement)
         shown = list(problem.pictures)
         names = []
         for at, figure in enumerate(self.figures):

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from itertools import takewhile
@@ -12,6 +12,7 @@ from engine.concurrency import Report, stop
 from engine.errors import KitFault
 from engine.kits.jury import Patience
 from engine.results import Verdict
+from engine.stress.backlog import Backlog
 from engine.stress.checked import CheckedTrial
 from engine.stress.finding import Finding
 from engine.stress.stages import Exhaustive, Given, Stage, digest
@@ -23,8 +24,6 @@ _HEAD_START_SECONDS = 3
 _STALE_INPUTS = 500
 _TESTS_BEFORE_CHECKS = 100
 _CHECKED_SHARE = 0.1
-_CHECKED_BATCH = 12
-_BACKLOG_CHARACTERS = 24_000_000
 _LAST_CHECKS_SECONDS = 3
 
 
@@ -36,7 +35,7 @@ class Search:
         self._budget, self._report = seconds, report
         self._seen: set[bytes] = set()
         self._passed: set[bytes] = set()
-        self._backlog = _Backlog()
+        self._backlog = Backlog()
         self._checked_seconds = 0.0
         # The least so far; at first a guess, by whether the language has a runtime to start.
         self._seconds_per_test = 0.1 if trial.contestant.executable.language.overhead_mb else 0.001
@@ -215,40 +214,3 @@ class Search:
                 break
             finding = await self._check(gate)
         return finding
-
-
-class _Backlog:
-    """Inputs waiting for the checked build, which is too slow to see them all. Stages take turns."""
-
-    def __init__(self) -> None:
-        self._queues: dict[str, deque[str]] = {}
-        self._turns: Counter[str] = Counter()
-        self._characters = 0
-
-    @property
-    def waiting(self) -> list[str]:
-        return [stage for stage, queue in self._queues.items() if queue]
-
-    @property
-    def has_unchecked_stage(self) -> bool:
-        return any(self._turns[stage] < 2 for stage in self.waiting)
-
-    def add(self, stage: str, texts: list[str]) -> None:
-        for text in texts:
-            if self._characters + len(text) <= _BACKLOG_CHARACTERS:
-                self._queues.setdefault(stage, deque()).append(text)
-                self._characters += len(text)
-
-    def take(self) -> list[str]:
-        if not self.waiting:
-            return []
-        stage = min(self.waiting, key=self._turns.__getitem__)
-        self._turns[stage] += 1
-        queue = self._queues[stage]
-        # Large inputs come in order of promise; of small ones the latest are the most varied.
-        if len(queue[0]) > 100_000:
-            texts = [queue.popleft()]
-        else:
-            texts = [queue.pop() for _ in range(min(_CHECKED_BATCH, len(queue)))]
-        self._characters -= sum(map(len, texts))
-        return texts

@@ -9,7 +9,7 @@ import pytest
 
 from engine import Engine, ProblemSource, Refusal, Settings
 from engine.problems import fetching
-from tests.helpers import EXAMPLES, SUM_STATEMENT, Clock, png, shared
+from tests.helpers import ABS_SUM, EXAMPLES, SUM_STATEMENT, Clock, kit, png, result_of, shared
 
 PAGE = (EXAMPLES / "best-streak" / "problem.html").read_text()
 LINK = "https://codeforces.com/contest/7/problem/A"
@@ -180,3 +180,23 @@ async def test_companions_link_leads_to_the_statement_and_its_samples_fill_in():
     assert "streak" in (await Judges(page=("/problem/", PAGE)).prompt(companion=companion)).text
     merged = await Judges().problem(document=SUM_STATEMENT.partition("Example")[0], companion=companion)
     assert (merged.samples[0].output, merged.time_limit_seconds, merged.memory_limit_mb) == ("2\n", 1, 64)
+
+
+async def test_a_trusted_kit_is_refused_during_its_contest_and_needs_no_request_afterwards(quick_backend):
+    async with Judges(api=contest_list("CODING")).engine() as engine:
+        with pytest.raises(Refusal, match="contest is not over"):
+            await engine.add_kit(ProblemSource(link=LINK), kit())
+    judges = Judges()
+    async with judges.engine() as engine:
+        await engine.add_kit(ProblemSource(link=LINK), kit())
+    judges.asked.clear()
+    async with judges.engine() as engine:
+        assert (await result_of(engine, ABS_SUM, link=LINK)).input == "1\n-1\n"
+    assert not judges.asked
+
+
+async def test_a_judge_that_was_only_down_takes_over_from_a_members_statement():
+    link, page = "cses.fi/problemset/task/1621", shared("pages/cses/1621.html").read_bytes()
+    await Judges().prompt(link, document=SUM_STATEMENT, scope="here")
+    assert (await Judges().problem(link, scope="here")).title == "Total"
+    assert (await Judges(page=("/task/", page)).problem(link, scope="here")).title == "Distinct Numbers"

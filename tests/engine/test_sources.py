@@ -5,6 +5,7 @@ import pytest
 from bot.drafts import Drafts
 from bot.pieces import Upload, read_message
 from engine import Program, Refusal
+from engine.problems.documents import read_document
 from tests.helpers import ABS_SUM, SUM_STATEMENT, check, kit
 
 CPP = '#include <cstdio>\nint main() {\n  puts("0"); // note\n}\n'
@@ -85,3 +86,11 @@ async def test_a_whole_new_job_does_not_inherit_the_link_that_was_waiting():
     drafts.keep(("ann", "chat"), await read_message(LINK, [upload("a.py", ABS_SUM)]))
     for uploads, link in (([statement], LINK), ([statement, upload("b.py", ABS_SUM)], None)):
         assert drafts.complete(("ann", "chat"), await read_message("", uploads)).problem.link == link
+
+
+@pytest.mark.parametrize("filler", ["\n", " ", "#"])
+async def test_a_megabyte_of_filler_is_read_in_one_pass(filler):
+    """A pattern that backtracks over it would never end."""
+    draft = await read_message("", [upload("message.txt", f"Example\nInput{filler * 10**6}x" + " y" * 30_000)])
+    with pytest.raises(Refusal, match="over 40,000 characters"):
+        read_document(draft.problem.document.replace("Example", "Title"))
