@@ -12,7 +12,8 @@ _SIGNS = {
     ".java": r"\bvoid\s+main\s*\(\s*(?:final\s+)?String",
     ".rs": r"\bfn\s+main\s*\(\s*\)",
     ".go": r"^package main\b",
-    ".py": r"\binput\(\)|\bsys\.stdin\b|\bopen\(0\)|^from \w+ import |^import (?:sys|os|io|math)\b|^[ \t]*print\(.*\)[ \t]*$",
+    ".py": r"\binput\(\)|\bsys\.stdin\b|\bopen\(0\)|^from \w+ import |^import (?:sys|os|io|math)\b"
+    r"|^[ \t]*print\(.*\)[ \t]*$",
 }
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from engine import Engine, Settings
+from engine import Engine, ProblemSource, Settings
 from storage import Database
 from tests.bot.conftest import LINK, WRONG_PYTHON
 from tests.helpers import ABS_SUM, ROOT, request
@@ -30,4 +30,23 @@ async def test_a_database_keeps_its_problems_kits_inputs_choices_and_quotas(quic
 
     database = await Database.open(tmp_path / "stressbot.sqlite")
     assert await database.jobs.usage("telegram:1", 0) == (1, 0)
+    await database.close()
+
+
+async def test_a_database_of_version_2_keeps_its_bindings_imports_queue_and_budget(tmp_path):
+    shutil.copy(STORED / "database-v2.sqlite", tmp_path / "stressbot.sqlite")
+    async with Engine(Settings(data_dir=tmp_path)) as engine:
+        bound = await engine.kits.view(ProblemSource(link="https://judge.example/bound", scope="telegram:group:-1"))
+        [waiting] = await engine.preparations.waiting("telegram:group:-1")
+        read = await engine.problem(ProblemSource(files=(STORED.joinpath("screenshot.png").read_bytes(),)))
+    assert (bound.problem.title, bound.kit.models, len(bound.kit.parts[1].large_generators)) == (
+        "Total",
+        ["an imported model"],
+        1,
+    )
+    assert (waiting.problem.title, waiting.user) == ("Later", "telegram:1")
+    assert read.samples[0].output == "6\n" and read.samples_read_by
+
+    database = await Database.open(tmp_path / "stressbot.sqlite")
+    assert await database.model_requests.spent("telegram:1", 0) == (1, 1)
     await database.close()
