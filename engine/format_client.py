@@ -89,6 +89,14 @@ class FormatClient:
             raise KitFault(self.part, "The format gave no proper answer.")
         return results
 
+    @property
+    def runs_to_the_end(self) -> bool:
+        return ".more(" in self._source
+
+    async def repeats(self, texts: list[str]) -> int:
+        """The most turns that `r.more()` takes in one of these valid texts."""
+        return max((await self._ask(_Counts, "repeats", texts=texts)).counts, default=0)
+
     async def generate(self, stage: str, seed: int, start: int, count: int, seconds: float = _SECONDS) -> Drawn:
         counts = await self._learn()
         return await self._ask(

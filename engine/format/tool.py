@@ -14,7 +14,7 @@ from typing import Any
 from .drawing import draw, draw_at_bounds, find_counts
 from .edits import PASSES
 from .enumerating import enumerate_window
-from .numbers import CaseCount
+from .numbers import CaseCount, More
 from .parsing import Cursor
 from .reader import Format
 from .replaying import replay
@@ -49,6 +49,12 @@ def validate(form: Format, texts: list[str]) -> Answer:
         except Invalid as error:
             results.append({"fault": str(error), "undecided": isinstance(error, Undecided)})
     return {"results": results}
+
+
+def repeats(form: Format, texts: list[str]) -> Answer:
+    """For each valid text, the turns of loops that run to the end of the input."""
+    tapes = [_parse(form, text) for text in texts]
+    return {"counts": [sum(type(field.kind) is More and field.values == [1] for field in tape) for tape in tapes]}
 
 
 def learn(form: Format) -> Answer:
@@ -155,7 +161,9 @@ def below(form: Format, text: str, seed: int, most: int, counts: list[int]) -> A
     return {"texts": list(dict.fromkeys(enumerated + drawn))}
 
 
-_ACTIONS = {action.__name__: action for action in (validate, learn, generate, bounds, exhaust, split, shrink, below)}
+_ACTIONS = {
+    action.__name__: action for action in (validate, repeats, learn, generate, bounds, exhaust, split, shrink, below)
+}
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ class Doubt(StrEnum):
     PROCESSOR = "the program asks for processor instructions that this host may lack"
     LONG_ANSWER = "the right output is itself near the output limit"
     NOT_REPEATED = "it did not fail the same way in a fresh process, so it may depend on chance or timing"
+    UNSHOWN_RECORDS = "it has several cases with no count, which no sample does, so the judge's tests may not either"
     INVALID = "not every format accepts this input"
 
 

@@ -1,7 +1,7 @@
 """Judge the solution on valid inputs. This is where the rules of evidence live."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from engine.concurrency import both, together
@@ -39,6 +39,7 @@ class Trial:
         self.samples = problem.samples if problem else []
         # A sample that may have been misread is one more input, for the references to answer.
         self.official = {sample.input: sample.output for sample in (problem.official_samples if problem else [])}
+        self._sample_turns: int | None = None
         self._previews = Previews(jury.references)
 
     async def judge(self, texts: Sequence[str], patience: Patience, gate: Gate = lambda _: True) -> Judged:
@@ -61,10 +62,25 @@ class Trial:
                 await self._complete(text, answers[text], patience)
                 if finding := await self._examine(text, run, answers[text], patience):
                     judged.failed.append(text)
+                    if finding.doubt is None and await self._repeats_unlike_samples(text):
+                        finding = replace(finding, doubt=Doubt.UNSHOWN_RECORDS)
                     if gate(finding):
                         judged.finding = finding
                         break
         return judged
+
+    async def _repeats_unlike_samples(self, text: str) -> bool:
+        """Statements that say "several test cases" outlive the splitting of their tests into one case each.
+
+        With no count in the input, only a sample can show that a solution must read more than one.
+        """
+        form = next((form for form in self.jury.formats if form.runs_to_the_end), None)
+        if form is None or self.jury.references[0].trusted:
+            return False
+        if self._sample_turns is None:
+            self._sample_turns = await form.repeats([sample.input for sample in self.samples])
+        # One case takes one turn, or none if the format reads the first before its loop.
+        return self._sample_turns <= 1 and await form.repeats([text]) > self._sample_turns
 
     async def _run(self, texts: Sequence[str], patience: Patience) -> list[Run]:
         return await self.contestant.run(texts, patience)

@@ -192,6 +192,15 @@ async def test_an_error_just_over_the_tolerance_may_be_the_references_own(models
     ).outcome == outcome
 
 
+@pytest.mark.parametrize(("sample", "outcome"), [("4\n", "unconfirmed"), ("4\n4\n4\n", "counterexample")])
+async def test_reading_one_case_only_is_wrong_only_if_a_sample_has_more(models, sample, outcome):
+    form, echo = "def read(r):\n    r.int(0, 9)\n    while r.more(): r.int(0, 9)", "print(open(0).read())"
+    models.play(reply_a(echo, form), reply_b(echo, form))
+    statement = f"Echo each of several cases.\nExample\nInput\n{sample}Output\n{sample}"
+    result = await check("print(input())", statement=statement, seconds=1)
+    assert (result.outcome, result.input) == (outcome, "0\n0\n")
+
+
 async def test_kattis_ignores_letter_case_whatever_the_models_declare(models):
     statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
     models.play(reply_a("print('YES')"), reply_b("print('YES')"))
