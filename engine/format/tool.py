@@ -9,17 +9,19 @@ import math
 import sys
 import time
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from .drawing import draw, draw_at_bounds, find_counts
 from .edits import PASSES
 from .enumerating import enumerate_window
-from .numbers import CaseCount, More
+from .numbers import CaseCount, More, MoreOnLine
 from .parsing import Cursor
 from .reader import Format
 from .replaying import replay
+from .strings import Text
 from .styles import Style, Window
-from .tape import CASE, Invalid, Tape, Undecided, render, size_of
+from .tape import CASE, END_OF_LINE, Invalid, Tape, Undecided, render, size_of
 
 Answer = dict[str, Any]
 
@@ -55,6 +57,24 @@ def repeats(form: Format, texts: list[str]) -> Answer:
     """For each valid text, the turns of loops that run to the end of the input."""
     tapes = [_parse(form, text) for text in texts]
     return {"counts": [sum(type(field.kind) is More and field.values == [1] for field in tape) for tape in tapes]}
+
+
+def padded(form: Format, text: str) -> Answer:
+    """The valid text with a space after each line whose last word is empty or left out."""
+    tape = _parse(form, text)
+    lines = render(tape).split("\n")
+    ends = (at for at, field in enumerate(tape) if field.kind is END_OF_LINE)
+    for row, at in enumerate(ends):
+        last = tape[at - 1]
+        left_out = isinstance(last.kind, MoreOnLine) and not _repeated_on_line(tape, at - 1)
+        if lines[row] and (left_out or (isinstance(last.kind, Text) and not last.values)):
+            lines[row] += " "
+    return {"texts": ["\n".join(lines)]}
+
+
+def _repeated_on_line(tape: Tape, at: int) -> bool:
+    earlier = takewhile(lambda field: field.kind is not END_OF_LINE, (tape[index] for index in range(at - 1, -1, -1)))
+    return any(field.site == tape[at].site for field in earlier)
 
 
 def learn(form: Format) -> Answer:
@@ -162,7 +182,8 @@ def below(form: Format, text: str, seed: int, most: int, counts: list[int]) -> A
 
 
 _ACTIONS = {
-    action.__name__: action for action in (validate, repeats, learn, generate, bounds, exhaust, split, shrink, below)
+    action.__name__: action
+    for action in (validate, repeats, padded, learn, generate, bounds, exhaust, split, shrink, below)
 }
 
 

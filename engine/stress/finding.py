@@ -17,6 +17,7 @@ class Doubt(StrEnum):
     LONG_ANSWER = "the right output is itself near the output limit"
     NOT_REPEATED = "it did not fail the same way in a fresh process, so it may depend on chance or timing"
     UNSHOWN_RECORDS = "it has several cases with no count, which no sample does, so the judge's tests may not either"
+    TRAILING_SPACE = "it passes if a space stands before the empty last value of a line, as it may on the judge"
     INVALID = "not every format accepts this input"
 
 

@@ -12,6 +12,7 @@ from engine.problems.problem import Problem
 from engine.results import Verdict
 from engine.stress.contestant import Contestant
 from engine.stress.finding import Disagreement, Doubt, Finding
+from engine.stress.layout import Layout
 from engine.tokens import same_tokens
 from sandbox import Run
 
@@ -39,7 +40,7 @@ class Trial:
         self.samples = problem.samples if problem else []
         # A sample that may have been misread is one more input, for the references to answer.
         self.official = {sample.input: sample.output for sample in (problem.official_samples if problem else [])}
-        self._sample_turns: int | None = None
+        self._layout = Layout(jury, self.samples)
         self._previews = Previews(jury.references)
 
     async def judge(self, texts: Sequence[str], patience: Patience, gate: Gate = lambda _: True) -> Judged:
@@ -62,25 +63,21 @@ class Trial:
                 await self._complete(text, answers[text], patience)
                 if finding := await self._examine(text, run, answers[text], patience):
                     judged.failed.append(text)
-                    if finding.doubt is None and await self._repeats_unlike_samples(text):
-                        finding = replace(finding, doubt=Doubt.UNSHOWN_RECORDS)
+                    if finding.doubt is None:
+                        finding = replace(finding, doubt=await self._layout_doubt(finding, patience))
                     if gate(finding):
                         judged.finding = finding
                         break
         return judged
 
-    async def _repeats_unlike_samples(self, text: str) -> bool:
-        """Statements that say "several test cases" outlive the splitting of their tests into one case each.
-
-        With no count in the input, only a sample can show that a solution must read more than one.
-        """
-        form = next((form for form in self.jury.formats if form.runs_to_the_end), None)
-        if form is None or self.jury.references[0].trusted:
-            return False
-        if self._sample_turns is None:
-            self._sample_turns = await form.repeats([sample.input for sample in self.samples])
-        # One case takes one turn, or none if the format reads the first before its loop.
-        return self._sample_turns <= 1 and await form.repeats([text]) > self._sample_turns
+    async def _layout_doubt(self, finding: Finding, patience: Patience) -> Doubt | None:
+        if await self._layout.repeats_unlike_samples(finding.input):
+            return Doubt.UNSHOWN_RECORDS
+        if text := await self._layout.respaced(finding.input):
+            runs = await self._run([text], patience)
+            if await self._matching([text], runs, {text: finding.answers}):
+                return Doubt.TRAILING_SPACE
+        return None
 
     async def _run(self, texts: Sequence[str], patience: Patience) -> list[Run]:
         return await self.contestant.run(texts, patience)

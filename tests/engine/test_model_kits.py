@@ -201,6 +201,15 @@ async def test_reading_one_case_only_is_wrong_only_if_a_sample_has_more(models, 
     assert (result.outcome, result.input) == (outcome, "0\n0\n")
 
 
+@pytest.mark.parametrize("word", ["r.word(0, 3, 'ab')", "r.more_on_line() and r.word(1, 3, 'ab')"])
+async def test_a_solution_may_rely_on_a_space_before_an_empty_last_word(models, word):
+    form, right = f"def read(r):\n    r.int(0, 9); {word}", "print(len(''.join(input().split()[1:])))"
+    models.play(reply_a(right, form), reply_b(right, form))
+    statement = "Print the word's length.\nExample\nInput\n2 \nOutput\n0"
+    assert (await check("n, s = input().split(' '); print(len(s))", statement=statement)).outcome == "unconfirmed"
+    assert (await check("n, s = input().split(); print(len(s))", statement=statement)).outcome == "counterexample"
+
+
 async def test_kattis_ignores_letter_case_whatever_the_models_declare(models):
     statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
     models.play(reply_a("print('YES')"), reply_b("print('YES')"))

@@ -1,0 +1,32 @@
+"""Doubts about an input's layout, where a model's format can follow the statement and still differ from the judge."""
+
+from collections.abc import Sequence
+
+from engine.kits.jury import Jury
+from engine.problems.problem import Sample
+
+
+class Layout:
+    def __init__(self, jury: Jury, samples: Sequence[Sample]) -> None:
+        self._formats = [] if any(each.trusted for each in jury.references) else jury.formats
+        self._samples = [sample.input for sample in samples]
+        self._sample_turns: int | None = None
+
+    async def repeats_unlike_samples(self, text: str) -> bool:
+        """A statement's "several test cases" can outlive the splitting of its tests into one case each.
+
+        With no count in the input, only a sample can show that a solution must read more than one.
+        """
+        form = next((form for form in self._formats if form.runs_to_the_end), None)
+        if form is None:
+            return False
+        if self._sample_turns is None:
+            self._sample_turns = await form.repeats(self._samples)
+        # One case takes one turn, or none if the format reads the first before its loop.
+        return self._sample_turns <= 1 and await form.repeats([text]) > self._sample_turns
+
+    async def respaced(self, text: str) -> str | None:
+        """Where a line ends in an empty word, a judge may write "2 " for our "2". Return that form, if any."""
+        form = next((form for form in self._formats if form.has_optional_words), None)
+        padded = form and await form.padded(text)
+        return padded if padded != text else None
