@@ -28,5 +28,5 @@ class Layout:
     async def respaced(self, text: str) -> str | None:
         """Where a line ends in an empty word, a judge may write "2 " for our "2". Return that form, if any."""
         form = next((form for form in self._formats if form.has_optional_words), None)
-        padded = form and await form.padded(text)
+        padded = await form.padded(text) if form else text
         return padded if padded != text else None
