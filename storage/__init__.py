@@ -4,5 +4,6 @@ from storage.database import Database, StorageError
 from storage.documents import Documents
 from storage.jobs import GroupQuota, JobLedger, Usage
 from storage.model_requests import RequestLedger
+from storage.rounds import RoundTables
 
-__all__ = ["Database", "Documents", "GroupQuota", "JobLedger", "RequestLedger", "StorageError", "Usage"]
+__all__ = ["Database", "Documents", "GroupQuota", "JobLedger", "RequestLedger", "RoundTables", "StorageError", "Usage"]

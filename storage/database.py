@@ -13,6 +13,7 @@ from storage.documents import Documents
 from storage.jobs import JobLedger
 from storage.model_requests import RequestLedger
 from storage.past_jobs import PastJobs
+from storage.rounds import RoundTables
 
 
 class StorageError(Exception):
@@ -37,6 +38,7 @@ class Database:
         self.past_jobs = PastJobs(connection)
         self.group_settings = Documents(connection, "group_settings")
         self.members = Documents(connection, "members")
+        self.rounds = RoundTables(connection)
 
     @classmethod
     async def open(cls, path: Path) -> Self:
