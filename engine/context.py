@@ -17,6 +17,8 @@ from engine.problems.catalogue import Catalogue
 from engine.problems.contests import Contests
 from engine.problems.fetching import Fetcher
 from engine.problems.transcribing import Transcriber
+from engine.rounds.embargo import Embargo
+from engine.rounds.store import RoundStore
 from engine.settings import Settings
 from sandbox import Backend, SandboxUnavailable, connect
 from storage import Database
@@ -33,7 +35,10 @@ class Context:
         self.models = Models(settings, database.model_requests, clock)
         fetcher = Fetcher(settings.contact_judges, transport)
         contests = Contests(fetcher, database.finished_contests, clock)
-        self.catalogue = Catalogue(database, fetcher, contests, Transcriber(self.models, database.transcripts))
+        self.rounds = RoundStore(database.rounds, clock)
+        self.embargo = Embargo(self.rounds, clock)
+        transcriber = Transcriber(self.models, database.transcripts)
+        self.catalogue = Catalogue(database, fetcher, contests, transcriber, self.embargo)
         self.library = KitLibrary(database, self.models, clock)
         self.history = History(settings, database, clock)
         self.groups = Groups(settings, database)

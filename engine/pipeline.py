@@ -62,7 +62,8 @@ class Pipeline:
         result.problem_title = self.problem.title if self.problem else None
         if result.outcome is not Outcome.ERROR:
             result.notes += self._caveats
-            await self._learn_from(investigation, result)
+            if self._request.shares:
+                await self._learn_from(investigation, result)
             if self._request.evidence:
                 result.evidence = await asyncio.to_thread(write_zip, self._record(investigation, result))
         return result
@@ -143,6 +144,7 @@ class Pipeline:
             shrink_seconds=self._settings.shrink_seconds,
             deadline=deadline,
             own_input=request.input,
+            own_input_only=not request.search,
             earlier_inputs=tuple(await self._shared.all()),
             own_stages=tuple(self._own.stages(self._seed) if self._own else ()),
         )

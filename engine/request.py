@@ -48,6 +48,8 @@ class Request(BaseModel, frozen=True):
     own: Part = Part()  # a student's brute force and generator, which serve this job alone and are not trusted
     input: str | None = None  # tried first
     model_help: bool = True  # whether a model may be asked for more than a missing kit
+    search: bool = True  # if false, `input` alone is tried
+    shares: bool = True  # whether others gain from it: its counterexample, or a quarantine of the kit
     private: bool = False  # whether only its sender is shown the result; kept with it in their history
     group: str | None = None  # the server or group whose settings apply
     seconds: float | None = Field(default=None, gt=0, allow_inf_nan=False)

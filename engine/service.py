@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from engine.concurrency import Report, silently
@@ -34,6 +35,8 @@ from storage import Database, StorageError
 
 if TYPE_CHECKING:
     import httpx
+
+    from engine.rounds.service import Rounds
 
 T = TypeVar("T")
 
@@ -70,6 +73,12 @@ class Engine:
         self.follow_ups = FollowUps(self._context, self._queue, self.preparations)
         return self
 
+    @cached_property
+    def rounds(self) -> "Rounds":
+        from engine.rounds.service import Rounds  # terminal commands start sooner without it
+
+        return Rounds(self._context, self.preparations, self.in_turn)
+
     async def __aexit__(self, *_: object) -> None:
         await self.stop_jobs()
         await self._context.close()
@@ -81,6 +90,8 @@ class Engine:
         """
         if request.problem.link:
             parse_link(request.problem.link)
+        if user:
+            await self._context.embargo.require_free(user)
 
         async def work(job: Job) -> Result:
             payer = Payer(user)
@@ -133,6 +144,7 @@ class Engine:
     async def forget(self, user: str) -> int:
         """Stop the user's jobs and delete their code and results, but not their quota. Return how many results."""
         await self._queue.end(lambda job: job.user == user)
+        await self.rounds.forget(user)
         return await self.history.forget(user)
 
     async def model_requests_left(self, user: str) -> int:

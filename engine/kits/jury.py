@@ -70,6 +70,11 @@ class Jury:
         return bool(self.formats or self.validators)
 
     @property
+    def is_trusted(self) -> bool:
+        """Whether the first reference is a person's, whose answer needs no second."""
+        return next((each.part.model is None for each in self.parts if each.part.references), False)
+
+    @property
     def is_students(self) -> bool:
         """Whether the answers come from a brute force that was sent with the solution."""
         return self.references[0].part.name == STUDENT

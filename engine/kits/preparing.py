@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from engine.concurrency import Report, silently
+from engine.concurrency import Report, silently, wait_for
 from engine.context import Context
 from engine.errors import ModelUnavailable, Refusal
 from engine.kits.kit import Kit
@@ -145,9 +145,7 @@ class Preparations:
                 await self.work()
             except Exception:
                 log.exception("Kits could not be prepared")
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_PAUSE_SECONDS):
-                    await self._added.wait()
+            await wait_for(self._added, _PAUSE_SECONDS)
 
     async def _prepare(self, waiting: Waiting, report: Report) -> bool:
         context, problem, payer = self._context, waiting.problem, Payer(waiting.user, Purpose.AHEAD)

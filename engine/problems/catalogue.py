@@ -19,6 +19,7 @@ from engine.problems.links import Judge, Link, parse_link
 from engine.problems.problem import Problem
 from engine.problems.transcribing import Transcriber
 from engine.request import ProblemSource
+from engine.rounds.embargo import Embargo
 from engine.texts import count
 from storage import Database
 
@@ -38,7 +39,10 @@ class Entry:
 
 
 class Catalogue:
-    def __init__(self, database: Database, fetcher: Fetcher, contests: Contests, transcriber: Transcriber) -> None:
+    def __init__(
+        self, database: Database, fetcher: Fetcher, contests: Contests, transcriber: Transcriber, embargo: Embargo
+    ) -> None:
+        self._embargo = embargo
         self._database, self._fetcher, self._contests, self._transcriber = database, fetcher, contests, transcriber
 
     async def open(self, source: ProblemSource, payer: Payer, report: Report = silently) -> Entry | None:
@@ -48,6 +52,7 @@ class Catalogue:
             return None
         problem = entry.problem
         problem.require_supported()
+        await self._embargo.require_open(source.scope, problem.link, problem.identity)
         if entry.kit:
             return entry
         if source.package is None and (caveat := await self._contests.require_over(problem)):

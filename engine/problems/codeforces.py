@@ -8,7 +8,7 @@ from engine.errors import Refusal
 from engine.problems.links import Judge, Link, known_link
 from engine.problems.markup import plain_text, preformatted, simplify
 from engine.problems.problem import Problem, Sample, says_interactive
-from engine.problems.reading import NAME_ONE, Reading
+from engine.problems.reading import Reading, SeveralProblems
 
 _CONTEST = re.compile(r"(/group/\w+)?/(contest|gym)/\d+(?=/(submit|standings|status)|/?$)")
 # A virtual participant is shown a running contest that ended long ago.
@@ -26,7 +26,7 @@ def parse_page(soup: BeautifulSoup, index: str | None) -> Reading:
     """`index` picks a problem on a contest's page, and must match on any page."""
     found = {_index(body): body for body in _bodies(soup)}
     if index is None and len(found) > 1:
-        raise Refusal(f"That page holds problems {', '.join(found)}. {NAME_ONE}")
+        raise SeveralProblems("page", found)
     if index is not None and index.upper() not in found:
         raise Refusal(f"That page holds problem {', '.join(found)}, not {index}. Send the page of {index}.")
     index = index.upper() if index else next(iter(found))

@@ -17,6 +17,7 @@ from engine.request import ProblemSource
 from engine.texts import MAX_INPUT_BYTES, MAX_SOURCE_BYTES, read_text
 
 _OTHER_LANGUAGES = (".viva", ".sh", ".hs", ".cs", ".kt", ".pl", ".rb", ".js", ".pas", ".ml", ".scala", ".php")
+_MOST_ALIASES = 10
 _PREFERRED = ("cpp20", "c", "rust", "go", "python", "java")
 
 
@@ -155,8 +156,12 @@ class Package:
 
 def _mapping(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.safe_load(read_text(path, MAX_SOURCE_BYTES)) or {}
-    except yaml.YAMLError as error:
+        text = read_text(path, MAX_SOURCE_BYTES)
+        # Nested aliases let a few lines stand for gigabytes.
+        if sum(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)) > _MOST_ALIASES:
+            raise Refusal(f"{path} has more than {_MOST_ALIASES} YAML aliases. Write their values out.")
+        content = yaml.safe_load(text) or {}
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise Refusal(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(content, dict):
         raise Refusal(f"{path} should hold keys and their values.")

@@ -9,6 +9,7 @@ from engine.problems.pdf import draw_pages, page_texts
 from engine.problems.problem import MAX_PICTURES, Picture
 from engine.texts import MAX_FILE_BYTES, MAX_PICTURE_BYTES, MAX_SOURCE_BYTES, read_bytes, read_text
 
+_MOST_INCLUDED = 20
 _GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _COMMENT = re.compile(r"(\\verb(\W).*?\2|\\begin\{verbatim\}(?s:.*?)\\end\{verbatim\}|\\.)|%.*")
 _DECORATION = re.compile(rf"\\illustration(?:{_GROUP}){{3}}|\\problemname{_GROUP}|\\noindent\b")
@@ -40,7 +41,7 @@ def read_statement(package: Path) -> Statement:
     text = read_text(path, MAX_SOURCE_BYTES)
     title = None
     if path.suffix == ".tex":
-        text = _INCLUDED.sub(lambda found: _included(path.parent, found[1]) or found[0], text)
+        text = _INCLUDED.sub(lambda found: _included(path.parent, found[1]) or found[0], text, _MOST_INCLUDED)
         text = _COMMENT.sub(lambda found: found[1] or "", text)
         title = next(iter(re.findall(r"\\problemname\s*\{(.*)\}", text)), None)
         text = _DECORATION.sub("", text)

@@ -11,7 +11,7 @@ from engine.problems.links import Judge, Link, known_link
 from engine.problems.markup import plain_text, simplify
 from engine.problems.page_samples import guess_samples, take_samples
 from engine.problems.pasted import find_limits, parse_text
-from engine.problems.reading import NAME_ONE, SEND_STATEMENT, Reading
+from engine.problems.reading import SEND_STATEMENT, Reading, SeveralProblems
 from engine.texts import clip
 
 # AtCoder's practice sets are contests that last for decades.
@@ -82,7 +82,7 @@ def _atcoder(soup: BeautifulSoup, html: str, index: str | None) -> Reading:
         title = next(iter(heading.stripped_strings), "") if heading else ""
         tasks[title.partition(" ")[0].upper()] = title, body
     if len(tasks) > 1 and (index or "").upper() not in tasks:
-        raise Refusal(f"That page holds problems {', '.join(tasks)}. {NAME_ONE}")
+        raise SeveralProblems("page", tasks)
     title, body = tasks[(index or "").upper()] if len(tasks) > 1 else next(iter(tasks.values()))
     limits = body.find_previous(string=re.compile("Time Limit|実行時間制限"))
     root = body.select_one(".lang-en") or body.select_one(".lang-ja") or body

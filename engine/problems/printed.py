@@ -8,7 +8,7 @@ from engine.problems.links import LINK, known_link
 from engine.problems.pasted import parse_text
 from engine.problems.pdf import draw_pages, page_texts
 from engine.problems.problem import MAX_PICTURES, Picture
-from engine.problems.reading import NAME_ONE, Reading
+from engine.problems.reading import Reading, SeveralProblems
 
 _HEADING = re.compile(
     r"\A\s*(?:.*\n){0,3}?(?:Problem|Задача) (?P<booklet>[A-Z]\d?)\b[.: ]*\n?(?P<name>.*)"
@@ -37,8 +37,7 @@ def read_pdf(pdf: bytes, index: str | None) -> tuple[Reading | None, list[Pictur
             title = f"{letter}. {found['name']}" if found["booklet"] else found[0]
             starts.setdefault(letter, _Start(number, found.end(), title))
     if len(starts) > 1 and (index or "").upper() not in starts:
-        wanted = f", not {index}" if index else ""
-        raise Refusal(f"That PDF holds problems {', '.join(starts)}{wanted}. {NAME_ONE}")
+        raise SeveralProblems("PDF", starts, index)
     letter = (index or "").upper() if len(starts) > 1 else next(iter(starts), "")
     start = starts.get(letter, _Start(0, 0, ""))
     stop = min((each for each in starts.values() if each > start), default=_Start(len(pages), 0, ""))

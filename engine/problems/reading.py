@@ -1,7 +1,7 @@
 """What a parser makes of a document, before its figures are fetched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +14,13 @@ SEND_STATEMENT = (
 )
 NAME_ONE = "Name one by its letter: --index B, or index=B in chat."
 FIGURE_MARK = "\ue002"  # stands in the statement for each figure
+
+
+class SeveralProblems(Refusal):
+    def __init__(self, kind: str, indexes: Iterable[str], wanted: str | None = None) -> None:
+        self.indexes = list(indexes)
+        missing = f", not {wanted}" if wanted else ""
+        super().__init__(f"That {kind} holds problems {', '.join(self.indexes)}{missing}. {NAME_ONE}")
 
 
 class Figure(NamedTuple):

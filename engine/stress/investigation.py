@@ -33,6 +33,7 @@ class Plan:
     own_failures: tuple[Failure, ...] = ()  # of this user's earlier solutions
     own_stages: tuple[Stage, ...] = ()
     checked_build: bool = True
+    own_input_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,13 @@ class Investigation:
         except Disagreement as disagreement:
             self.disagreement = disagreement
             return
-        self._stages += [
-            *await self._given_stages(tests),
-            *self.plan.own_stages,
-            *await plan(trial.jury, self.plan.seed, examples, self.plan.search_seconds),
-        ]
+        self._stages += await self._own_input_stage()
+        if not self.plan.own_input_only:
+            self._stages += [
+                *await self._given_stages(tests),
+                *self.plan.own_stages,
+                *await plan(trial.jury, self.plan.seed, examples, self.plan.search_seconds),
+            ]
         await self._search()
         found = self.conclusion or self.disagreement
         if not found and self.search.tests.total() and not self.search.is_complete:
@@ -105,15 +108,20 @@ class Investigation:
         except Disagreement as disagreement:
             self.disagreement = disagreement
 
+    async def _own_input_stage(self) -> list[Stage]:
+        if (text := self.plan.own_input) is None:
+            return []
+        if self.plan.own_input_only and text in self.trial.official:
+            return [Given("samples", [text])]
+        [result] = await self.trial.jury.screen([text.rstrip() + "\n"])
+        if result.text is None:
+            raise Refusal(f"Your input is not valid for this problem: {result.fault}")
+        self.own_input = result.text
+        return [Given("yours", [result.text])]
+
     async def _given_stages(self, tests: list[str]) -> list[Stage]:
         jury = self.trial.jury
-        if self.plan.own_input is not None:
-            [result] = await jury.screen([self.plan.own_input.rstrip() + "\n"])
-            if result.text is None:
-                raise Refusal(f"Your input is not valid for this problem: {result.fault}")
-            self.own_input = result.text
         given = {
-            "yours": list(filter(None, [self.own_input])),
             "retested": self.retest.failing,
             "samples": await self.trial.sample_inputs(),
             "earlier": await jury.valid(list(self.plan.earlier_inputs)),

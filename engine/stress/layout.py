@@ -8,7 +8,7 @@ from engine.problems.problem import Sample
 
 class Layout:
     def __init__(self, jury: Jury, samples: Sequence[Sample]) -> None:
-        self._formats = [] if any(each.trusted for each in jury.references) else jury.formats
+        self._formats = [] if jury.is_trusted else jury.formats
         self._samples = [sample.input for sample in samples]
         self._sample_turns: int | None = None
 

@@ -169,7 +169,7 @@ class Search:
         try:
             judged = await self._trial.judge(texts, patience, gate)
         except KitFault as fault:  # such as a model's checker that is too slow for a large output
-            if stage.essential or self._trial.jury.references[0].trusted:
+            if stage.essential or self._trial.jury.is_trusted:
                 raise
             self._trial.jury.first_fault = self._trial.jury.first_fault or str(fault)
             stage.end()

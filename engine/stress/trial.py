@@ -148,9 +148,9 @@ class Trial:
             doubt = Doubt.SPLIT
         elif any(ruling.accepted is None for ruling in rulings):
             doubt = Doubt.CHECKER
-        elif not self.jury.references[0].trusted and self._near_miss(actual, answers):
+        elif not self.jury.is_trusted and self._near_miss(actual, answers):
             doubt = Doubt.BORDERLINE
-        elif len(answers) < 2 and not is_sample and not self.jury.references[0].trusted:
+        elif len(answers) < 2 and not is_sample and not self.jury.is_trusted:
             doubt = Doubt.ONE_REFERENCE
         detail = next((ruling.reason for ruling in rulings if ruling.reason and not ruling.accepted), "")
         return Finding(text, Verdict.WA, actual, answers, doubt, is_sample, detail=detail)

@@ -123,8 +123,10 @@ def _grounds(jury: Jury, finding: Finding) -> str:
         return "It is a sample from the statement, and it failed again on a rerun."
     checked = "The input was validated" if jury.can_validate else "No format or validator checked the input"
     answers = len(finding.answers)
-    if jury.references[0].trusted:
+    if jury.is_trusted:
         source = f"the expected output is from {' and '.join(finding.answers)}"
+    elif any(each.trusted and each.label in finding.answers for each in jury.references):
+        source = f"the organiser's solution{' and a model agree' if answers > 1 else ' finishes it'}"
     elif answers > 1:
         source = f"{answers} model-written references agree (they could share a mistake)"
     else:
@@ -133,7 +135,7 @@ def _grounds(jury: Jury, finding: Finding) -> str:
 
 
 def _disagreement(disagreement: Disagreement, jury: Jury) -> Result:
-    trusted = jury.references[0].trusted
+    trusted = jury.is_trusted
     advice = (
         "Mend the wrong one, or give a checker if several answers are valid."
         if trusted
@@ -173,7 +175,7 @@ def _none_found(trial: Trial, search: Search) -> Result:
         notes.append(f"No reference could answer {count(search.unanswered, 'further input')}{why}.")
     if trial.jury.is_students:
         notes.append("The answers came from your own brute force, which could share a mistake with your solution.")
-    elif not trial.jury.references[0].trusted:
+    elif not trial.jury.is_trusted:
         notes.append("The references are model-written and could share a mistake with your solution.")
     return Result(
         outcome=Outcome.NONE_FOUND,

@@ -1,0 +1,163 @@
+"""Move rounds through their phases by the clock, and run their chores."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, defaultdict
+from functools import partial
+
+from engine.concurrency import stop, wait_for
+from engine.context import Context
+from engine.days import DAY
+from engine.errors import Refusal
+from engine.kits.preparing import Preparations
+from engine.rounds.bench import Bench, Overtaken
+from engine.rounds.chores import Chore, Kind, chores
+from engine.rounds.hacking import try_hack
+from engine.rounds.model import Examination, Hack, Judgement, Phase, Readiness, RoundProblem, Status, Submission
+from engine.rounds.preparing import Preparation
+from engine.rounds.store import Contest
+from sandbox import SandboxError
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.5
+LATE_SECONDS = 5  # for files that were sent in time and are still on their way, also after a restart
+RETRY_SECONDS = (0, 10, 60, 300)  # after each fault of ours
+
+_PREPARING_AT_ONCE = 2
+_OUR_FAULT = "A fault of ours kept it from being judged. It costs nothing, and the organiser can rejudge it."
+
+
+class Conductor:
+    def __init__(self, context: Context, preparations: Preparations) -> None:
+        self._context, self._preparations, self._store = context, preparations, context.rounds
+        self._running: dict[str, tuple[Chore, asyncio.Task[None]]] = {}
+        self._checking_since: dict[int, float] = {}
+        self.has_stopped = False
+        self.awaited: dict[int, set[int]] = defaultdict(set)  # by round
+
+    async def run(self) -> None:
+        """Work until cancelled."""
+        try:
+            while True:
+                changed = self._store.changed.next
+                try:
+                    await self._tick()
+                except Exception:
+                    log.exception("Rounds could not be moved on")
+                await wait_for(changed, TICK_SECONDS if await self._store.awake() else None)
+        finally:
+            self.has_stopped = True
+            self._store.changed.fire()
+            await stop(*(task for _, task in self._running.values()))
+
+    def chores_of(self, contest: Contest) -> list[Chore]:
+        return list(chores(contest, self.awaited.get(contest.id, set())))
+
+    async def stop_work(self, contest: Contest, user: str | None = None) -> None:
+        tasks = [task for x, task in self._running.values() if x.contest is contest and user in (None, x.user)]
+        await stop(*tasks)
+
+    async def _tick(self) -> None:
+        waiting: list[Chore] = []
+        for contest in await self._store.awake():
+            await self.advance(contest)
+            waiting += (own := self.chores_of(contest))
+            is_stale = self._context.clock() > contest.touched_at + DAY  # which leaves time to tell everyone
+            if contest.round.phase is Phase.OVER and not own and is_stale:
+                await (self._store.delete if contest.round.called_off else self._store.retire)(contest)
+        self._start_some(waiting)
+
+    async def advance(self, contest: Contest) -> None:
+        played, now = contest.round, self._context.clock()
+        before = played.phase, played.held_since
+        if played.phase is Phase.SCHEDULED and now >= played.starts_at:
+            if not played.open_problems or any(each.readiness is Readiness.PREPARING for each in played.problems):
+                played.held_since = played.held_since or now
+                if now > played.held_since + DAY:
+                    played.call_off("No problem was ready within a day of its start.")
+            else:
+                # A round keeps its announced times, unless it had to wait or nobody could have played it.
+                if played.held_since or now >= played.ends_at:
+                    played.starts_at = now
+                played.phase, played.held_since = Phase.CODING, None
+        if played.phase is Phase.CODING and now >= played.ends_at:
+            played.phase = Phase.HACKING
+        if played.phase is Phase.HACKING and now >= played.hacks_end_at:
+            played.phase = Phase.CHECKING
+        if played.phase is Phase.CHECKING:
+            waited = time.monotonic() - self._checking_since.setdefault(contest.id, time.monotonic())
+            if waited >= LATE_SECONDS and not any(each.bears_on_standings for each in self.chores_of(contest)):
+                played.phase = Phase.OVER
+                del self._checking_since[contest.id]
+        if (played.phase, played.held_since) != before:
+            await self._store.save(contest)
+
+    def _start_some(self, waiting: list[Chore]) -> None:
+        now, workers = self._context.clock(), self._context.settings.workers
+        for chore in sorted(waiting, key=lambda each: (each.kind, each.subject.number)):
+            running = [each for each, _ in self._running.values()]
+            kinds = Counter(each.kind for each in running)
+            urgent = [each for each in running if each.kind < Kind.PREPARE]
+            if chore.kind is Kind.PREPARE:
+                has_room = kinds[Kind.PREPARE] < _PREPARING_AT_ONCE
+            elif chore.kind is Kind.EXAMINE:  # in idle time, and with a core to spare while members may submit
+                has_room = not urgent and kinds[Kind.EXAMINE] < (1 if chore.contest.round.is_live else workers)
+            else:
+                has_room = len(urgent) < workers and all(each.user != chore.user for each in urgent)
+            if has_room and chore.key not in self._running and chore.can_start and now >= chore.subject.retry_at:
+                task = asyncio.create_task(self._do(chore))
+                self._running[chore.key] = chore, task
+                task.add_done_callback(partial(self._ended, chore.key))
+
+    def _ended(self, key: str, task: "asyncio.Task[None]") -> None:
+        del self._running[key]
+        if task.cancelled() or not task.exception():
+            self._store.changed.fire()
+        else:  # the next tick tries again
+            log.error("Round work %s could not be stored", key, exc_info=task.exception())
+
+    async def _do(self, chore: Chore) -> None:
+        contest, subject = chore.contest, chore.subject
+        if isinstance(subject, RoundProblem):
+            await Preparation(self._context, contest, subject).run()
+            return
+        submission = contest.submission(subject.target) if isinstance(subject, Hack) else subject
+        bench = Bench(self._context, self._preparations, contest, submission)
+        try:
+            if isinstance(subject, Hack):
+                await try_hack(self._context, contest, subject, bench)
+            elif chore.kind is Kind.ADD:
+                await bench.add_counterexample()
+            elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
+                await bench.judge()
+            else:
+                await bench.examine()
+        except Overtaken:
+            pass
+        except Exception as error:
+            is_known = isinstance(error, Refusal | SandboxError)
+            log.warning("Round work %s failed: %s", chore.key, error, exc_info=not is_known)
+            await self._after_fault(chore, subject, bench)
+
+    async def _after_fault(self, chore: Chore, subject: Submission | Hack, bench: Bench) -> None:
+        subject.faults += 1
+        # Where a verdict stands without the work, it is tried only once more.
+        if subject.faults <= (
+            len(RETRY_SECONDS) if chore.kind is not Kind.EXAMINE and chore.kind is not Kind.REVEAL else 1
+        ):
+            subject.retry_at = self._context.clock() + RETRY_SECONDS[subject.faults - 1]
+        elif isinstance(subject, Hack):
+            subject.message = "A fault of ours kept this hack from being tried. Send it again."
+        elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
+            kept = subject.judgement or Judgement(status=Status.UNJUDGED, detail=_OUR_FAULT)
+            kept.doubts.append("a fault of ours kept it from meeting all tests")
+            await bench.record(kept, bench.problem.inputs)
+        else:
+            assert subject.judgement
+            of_failure = subject.status is Status.REJECTED
+            flag = "" if of_failure else "a fault of ours kept it from being stress-tested"
+            subject.examination = Examination(of_failure=of_failure, revision=subject.judgement.revision, flag=flag)
+            subject.faults = 0
+        await self._store.save(chore.contest, subject)

@@ -1,0 +1,123 @@
+"""The API of practice rounds. Nothing moves unless `run` is running."""
+
+import asyncio
+import secrets
+from collections import Counter
+from typing import NamedTuple
+
+from engine.context import Context
+from engine.errors import Refusal
+from engine.kits.preparing import Preparations
+from engine.request import ProblemSource, Request
+from engine.results import Result
+from engine.rounds.conductor import Conductor
+from engine.rounds.model import Case, Hack, Phase, Player, RoundProblem, Submission
+from engine.rounds.organising import InTurn, Organising
+from engine.rounds.playing import Playing
+from engine.rounds.standings import Row, Standings, standings, totals
+from engine.rounds.store import Contest
+from engine.templates import render
+
+FORMER = "A former member"
+
+
+class Breaker(NamedTuple):
+    letter: str
+    case: Case
+    solutions: int
+
+
+class Rounds:
+    def __init__(self, context: Context, preparations: Preparations, in_turn: InTurn) -> None:
+        self._context, self.store, self.embargo = context, context.rounds, context.embargo
+        self.conductor = Conductor(context, preparations)
+        self.organising, self.playing = Organising(context, self.conductor, in_turn), Playing(context, self.conductor)
+
+    async def run(self) -> None:
+        """Work until cancelled."""
+        await self.conductor.run()
+
+    def standings(self, contest: Contest) -> Standings:
+        return standings(contest, self._context.clock())
+
+    async def leaderboard(self, group: str) -> tuple[list[Row], int]:
+        """The totals, and the number of rounds in them."""
+        over = [each for each in await self.store.of_group(group) if each.round.phase is Phase.OVER]
+        played = [each for each in over if each.submissions]
+        return totals(played), len(played)
+
+    def problem(self, contest: Contest, letter: str) -> RoundProblem:
+        played = contest.round
+        by_letter = {played.letter(each.number): each for each in played.problems}
+        if letter.upper() not in by_letter:
+            raise Refusal(
+                f"Name one of the round's problems by its letter: {', '.join(by_letter) or 'it has none yet'}."
+            )
+        return by_letter[letter.upper()]
+
+    async def booklet(self, contest: Contest) -> bytes:
+        """The open problems' statements, as one page."""
+        played = contest.round
+        problems = {
+            played.letter(x.number): (await self.store.materials(contest, x)).problem for x in played.open_problems
+        }
+        return (await asyncio.to_thread(render, "rounds/booklet.html", name=played.name, problems=problems)).encode()
+
+    async def worst_input(self, contest: Contest) -> Breaker | None:
+        """The test that the most solutions were seen to fail; of equals, the earliest, which is the smallest."""
+        played = contest.round
+        failures = Counter(
+            (each.problem, index)
+            for each in contest.submissions
+            if each.judgement and not each.upsolves and played.problem(each.problem).is_open
+            for index in each.judgement.failed
+        )
+        if not failures:
+            return None
+        problem, index = min(failures, key=lambda key: (-failures[key], key[1], key[0]))
+        case = (await self.store.cases(contest, played.problem(problem)))[index]
+        return Breaker(played.letter(problem), case, failures[problem, index])
+
+    async def release(self, contest: Contest, submission: Submission, result: Result) -> str:
+        """Put a finding into its owner's history, where hints and retries go on from it. Return its job's id."""
+        job = f"r{contest.id}s{submission.number}"
+        problem = (await self.store.materials(contest, contest.round.problem(submission.problem))).problem
+        group = contest.round.place.group
+        source = ProblemSource(link=problem.link, read=problem, scope=group)
+        request = Request(
+            solution=await self.store.code(contest, submission), problem=source, group=group, private=True
+        )
+        known = await self._context.history.record(past) if (past := await self._context.history.get(job)) else None
+        if not known or known.result.evidence != result.evidence:
+            await self._context.history.keep(job, submission.user, request, problem, result)
+        return job
+
+    async def forget(self, user: str) -> None:
+        """In finished rounds, their code goes and their row loses its name. Others' places stay as they were."""
+        for contest in await self.store.of_user(user):
+            if contest.round.phase is not Phase.OVER:
+                continue
+            played, nobody = contest.round, f"former:{secrets.token_hex(4)}"
+            await self.conductor.stop_work(contest, user)
+            async with contest.lock:
+                entries: list[Submission | Hack] = [*contest.submissions, *contest.hacks]
+                for entry in (each for each in entries if each.user == user):
+                    entry.user = nobody
+                    if isinstance(entry, Submission):
+                        entry.has_code, entry.name, entry.digest, entry.examination = False, "", "", None
+                        if entry.judgement:
+                            entry.judgement.detail = ""
+                    await self.store.drop(contest, entry)
+                    await self.store.save(contest, entry)
+                if player := played.members.pop(user, None):
+                    played.members[nobody] = Player(name=FORMER, joined_at=player.joined_at)
+                if played.organiser == user:
+                    played.organiser = nobody
+                    for problem in played.open_problems:
+                        materials = await self.store.materials(contest, problem)
+                        await self.store.put_materials(
+                            contest, problem, materials.model_copy(update={"accepted": None})
+                        )
+                played.said = {topic: said for topic, said in played.said.items() if user not in topic.split()}
+                await self.store.save(contest)
+                await self.store.unlink(contest, user)

@@ -1,0 +1,176 @@
+"""Rounds in memory, written through to the database. There is one object for each, which every task shares."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from pydantic import BaseModel, TypeAdapter
+
+from engine.concurrency import Signal
+from engine.days import Clock
+from engine.errors import Refusal
+from engine.programs import Program
+from engine.rounds.model import Attack, Case, Hack, Materials, Origin, Round, RoundProblem, Status, Submission
+from storage import RoundTables
+
+M = TypeVar("M", bound=BaseModel)
+
+_CASES = TypeAdapter(list[Case])
+
+
+@dataclass(eq=False)
+class Contest:
+    """A round with its entries. Each list is in the order of their numbers, which start at 1."""
+
+    id: int
+    round: Round
+    submissions: list[Submission]
+    hacks: list[Hack]
+    touched_at: float
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # held from a check to the change that it allows
+
+    def submission(self, number: int) -> Submission:
+        if not 1 <= number <= len(self.submissions):
+            raise Refusal(f"This round has no solution {number}.")
+        return self.submissions[number - 1]
+
+    def is_due(self, submission: Submission) -> bool:
+        """Whether it has yet to meet some of its problem's tests."""
+        problem, judged = self.round.problem(submission.problem), submission.judgement
+        if not (problem.is_open and submission.has_code):
+            return False
+        if judged is None or judged.revision != problem.wanted:
+            return True
+        return judged.status is Status.PASSED and judged.inputs < problem.inputs
+
+
+class RoundStore:
+    def __init__(self, tables: RoundTables, clock: Clock) -> None:
+        self._tables, self._clock = tables, clock
+        self._known: WeakValueDictionary[int, Contest] = WeakValueDictionary()
+        self._awake: dict[int, Contest] | None = None
+        self._loading = asyncio.Lock()
+        self.changed = Signal()
+
+    async def awake(self) -> list[Contest]:
+        return list((await self._awake_by_id()).values())
+
+    async def get(self, number: int) -> Contest | None:
+        async with self._loading:
+            if known := self._known.get(number):
+                return known
+            if (stored := await self._tables.get(number)) is None:
+                return None
+            submissions = list(map(Submission.model_validate_json, await self._tables.parts(number, "submission")))
+            hacks = list(map(Hack.model_validate_json, await self._tables.parts(number, "hack")))
+            contest = Contest(number, Round.model_validate_json(stored), submissions, hacks, self._clock())
+            self._known[number] = contest
+            return contest
+
+    async def of_group(self, group: str, most: int | None = None) -> list[Contest]:
+        """Newest first."""
+        return await self._all((await self._tables.of_group(group))[:most])
+
+    async def of_user(self, user: str, most: int | None = None) -> list[Contest]:
+        return await self._all((await self._tables.of_user(user))[:most])
+
+    async def create(self, made: Round) -> Contest:
+        contest = await self.get(await self._tables.add(made.place.group, made.model_dump_json()))
+        assert contest
+        await self.link(contest, made.organiser)
+        await self._touch(contest)
+        return contest
+
+    async def delete(self, contest: Contest) -> None:
+        await self._tables.delete(contest.id)
+        self._known.pop(contest.id, None)
+        (await self._awake_by_id()).pop(contest.id, None)
+        self.changed.fire()
+
+    async def retire(self, contest: Contest) -> None:
+        (await self._awake_by_id()).pop(contest.id, None)
+        await self._tables.set_dormant(contest.id, True)
+
+    async def link(self, contest: Contest, user: str) -> None:
+        await self._tables.link(user, contest.id)
+
+    async def unlink(self, contest: Contest, user: str) -> None:
+        await self._tables.unlink(user, contest.id)
+
+    async def save(self, contest: Contest, entry: Submission | Hack | None = None) -> None:
+        """Write that entry, or else the round itself."""
+        if entry is None:
+            await self._tables.update(contest.id, contest.round.model_dump_json())
+        else:
+            await self._put(contest, "hack" if isinstance(entry, Hack) else "submission", entry.number, entry)
+        await self._touch(contest)
+
+    async def add(self, contest: Contest, entry: Submission | Hack, content: Program | Attack) -> None:
+        """Hold the contest's lock. Nobody sees the entry until it is stored whole."""
+        await self._put(contest, "attack" if isinstance(entry, Hack) else "code", entry.number, content)
+        await self.save(contest, entry)
+        if isinstance(entry, Hack):
+            contest.hacks.append(entry)
+        else:
+            contest.submissions.append(entry)
+        self.changed.fire()
+
+    async def code(self, contest: Contest, submission: Submission) -> Program:
+        return await self._get(contest, "code", submission.number, Program)
+
+    async def attack(self, contest: Contest, hack: Hack) -> Attack:
+        return await self._get(contest, "attack", hack.number, Attack)
+
+    async def materials(self, contest: Contest, problem: RoundProblem) -> Materials:
+        return await self._get(contest, "materials", problem.number, Materials)
+
+    async def put_materials(self, contest: Contest, problem: RoundProblem, materials: Materials) -> None:
+        await self._put(contest, "materials", problem.number, materials)
+
+    async def cases(self, contest: Contest, problem: RoundProblem) -> list[Case]:
+        return _CASES.validate_json(await self._tables.part(contest.id, "cases", problem.number) or b"[]")
+
+    async def put_cases(self, contest: Contest, problem: RoundProblem, cases: list[Case]) -> None:
+        """Hold the contest's lock, and save the round afterwards."""
+        await self._tables.put_part(contest.id, "cases", problem.number, _CASES.dump_json(cases))
+        tests = [each for each in cases if each.answers]
+        problem.inputs, problem.tests = len(cases), len(tests)
+        problem.large_tests = sum(each.origin is Origin.LARGE for each in tests)
+
+    async def evidence(self, contest: Contest, submission: Submission) -> bytes | None:
+        return await self._tables.part(contest.id, "evidence", submission.number)
+
+    async def put_evidence(self, contest: Contest, submission: Submission, evidence: bytes) -> None:
+        await self._tables.put_part(contest.id, "evidence", submission.number, evidence)
+
+    async def drop(self, contest: Contest, entry: Submission | Hack | RoundProblem) -> None:
+        """Delete the large parts that go with it."""
+        kinds = {Submission: ("code", "evidence"), Hack: ("attack",), RoundProblem: ("materials", "cases")}
+        for kind in kinds[type(entry)]:
+            await self._tables.delete_part(contest.id, kind, entry.number)
+
+    async def _put(self, contest: Contest, kind: str, number: int, content: BaseModel) -> None:
+        if contest.id in self._known:  # work may end after its round was cancelled
+            await self._tables.put_part(contest.id, kind, number, content.model_dump_json().encode())
+
+    async def _get(self, contest: Contest, kind: str, number: int, model: type[M]) -> M:
+        if (stored := await self._tables.part(contest.id, kind, number)) is None:
+            raise Refusal("That is no longer stored.")
+        return model.model_validate_json(stored)
+
+    async def _touch(self, contest: Contest) -> None:
+        contest.touched_at, awake = self._clock(), await self._awake_by_id()
+        if contest.id not in awake and contest.id in self._known:
+            awake[contest.id] = contest
+            await self._tables.set_dormant(contest.id, False)
+        self.changed.fire()
+
+    async def _awake_by_id(self) -> dict[int, Contest]:
+        if self._awake is None:
+            loaded = {each.id: each for each in await self._all(await self._tables.awake())}
+            self._awake = loaded if self._awake is None else self._awake
+        return self._awake
+
+    async def _all(self, numbers: list[int]) -> list[Contest]:
+        return [contest for number in numbers if (contest := await self.get(number))]
