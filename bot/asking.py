@@ -23,9 +23,11 @@ class Asking:
         self._engine, self._drafts, self._stressing = engine, drafts, stressing
         self._last_job: dict[str, str] = {}  # by user; it may have ended without a result
         self._last_group: dict[str, str] = {}  # by user
-        ask = Command(self._ask, self._audience, slow=True)
+        ask = Command(self._ask, self._audience, slow=True, helps=True)
         self.commands = {"": ask, "stress": ask, "statement": ask, "retry": ask}
-        self.buttons = dict.fromkeys(["role", "same", "spare"], Command(self._choose, self._own_draft, slow=True))
+        self.buttons = dict.fromkeys(
+            ["role", "same", "spare"], Command(self._choose, self._own_draft, slow=True, helps=True)
+        )
 
     async def concerns(self, message: Message) -> bool:
         """Whether a message with no command is part of a job. In a group, it must also carry on from one."""

@@ -23,9 +23,9 @@ class JobButtons:
         self._engine, self._stressing = engine, stressing
         self.buttons = {
             "cancel": Command(self._cancel, for_strangers=True),
-            "longer": Command(self._longer, self._owner, slow=True),
-            "hint": Command(self._hint, self._owner),
-            "doubt": Command(self._doubt, self._owner),
+            "longer": Command(self._longer, self._owner, slow=True, helps=True),
+            "hint": Command(self._hint, self._owner, helps=True),
+            "doubt": Command(self._doubt, self._owner, helps=True),
         }
 
     async def _past(self, message: Message) -> PastJob:
@@ -38,7 +38,9 @@ class JobButtons:
 
     async def _owner(self, message: Message) -> Audience:
         """The answer is as private as the message that the button is on."""
-        await self._past(message)
+        problem = (await self._past(message)).problem
+        identity = problem.read.identity if problem.read else None
+        await self._engine.rounds.embargo.require_open(message.group, problem.link, identity)
         return Audience.CHAT
 
     async def _cancel(self, turn: Turn) -> None:

@@ -196,10 +196,11 @@ def problem(
 @app.command()
 def doctor() -> None:
     """Show what works, what is missing and what mends it. Exits 1 if no solution can be tested."""
+    from bot.rounds.boards import check_fonts  # slow to import
 
     async def examine() -> list[health.Check]:
         with terminal.status_line() as report:
-            return [check async for check in health.checks(Settings.load(), report)]
+            return [check async for check in health.checks(Settings.load(), report)] + [check_fonts()]
 
     try:
         checks = asyncio.run(examine())

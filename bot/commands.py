@@ -34,3 +34,4 @@ class Command:
     slow: bool = False  # it is acknowledged first
     in_any_channel: bool = False
     for_strangers: bool = False  # even those whom the operator has not listed
+    helps: bool = False  # with solving, so it is paused for the members of a live round

@@ -13,11 +13,14 @@ from bot.group_settings import SettingsDesk
 from bot.introduction import introduction
 from bot.messages import Message, Thread, Turn
 from bot.moderation import Moderation
+from bot.outbox import Outbox
 from bot.personal import Personal
 from bot.progress import RECEIVED
 from bot.reply import Reply, notice
+from bot.rounds import Practice
 from bot.stressing import Stressing
 from engine import Engine, Refusal
+from engine.concurrency import stop
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +34,17 @@ class Conversation:
         self._commands = {"start": self._help, "help": self._help} | self._asking.commands | personal.commands
         self._commands |= Moderation(engine).commands | SettingsDesk(engine).commands
         self._buttons = self._asking.buttons | personal.buttons | JobButtons(engine, stressing).buttons
+        self._practice = Practice(engine)
+        self._commands |= self._practice.commands
+        self._buttons |= self._practice.buttons
+        self._background: list[asyncio.Task[None]] = []
         self._answering: set[asyncio.Task[object]] = set()
+
+    def open(self, outbox: Outbox) -> None:
+        """Start what the bot does unasked on one platform. Call it once that platform is connected."""
+        if not self._background:
+            self._background.append(asyncio.create_task(self._engine.rounds.run()))
+        self._background.append(asyncio.create_task(self._practice.announce(outbox)))
 
     async def is_result(self, message: str, user: str) -> bool:
         """Whether that message of the bot's is about a job of this user's."""
@@ -51,11 +64,14 @@ class Conversation:
 
     async def close(self) -> None:
         """End all jobs, and give their last messages a moment to go out."""
+        await stop(*self._background)
         await self._engine.stop_jobs()
         if self._answering:
             await asyncio.wait(self._answering, timeout=10)
 
     async def _command(self, message: Message) -> Command | None:
+        if await self._practice.is_submission(message):
+            return self._commands["submit"]
         command = (self._buttons if message.pressed else self._commands).get(message.command)
         if command and (message.command or await self._asking.concerns(message)):
             return command
@@ -64,6 +80,8 @@ class Conversation:
     async def _answer(self, message: Message, thread: Thread, command: Command) -> None:
         try:
             await self._access.check_group(message, command)
+            if command.helps:
+                await self._engine.rounds.embargo.require_free(message.user)
             if (audience := await command.admit(message)) is not Audience.CHAT:
                 await thread.hide(insist=audience is Audience.SENDER)
         except Refusal as refusal:

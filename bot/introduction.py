@@ -7,6 +7,10 @@ from engine.programs import supported_files
 SUMMARIES = {
     "stress": "Find the smallest input that breaks your solution",
     "retry": "Test a fix on the problem of your last job",
+    "practice": "Run a timed round for this group, or see its scoreboard",
+    "submit": "Send a solution to a practice round, privately",
+    "hack": "In a round's hack phase: see the passing solutions, or try to break one",
+    "leaderboard": "This group's totals over its practice rounds",
     "history": "Your earlier results, with their evidence",
     "quota": "What you have left today, and when it resets",
     "cancel": "Stop your running or queued job",
@@ -40,6 +44,7 @@ def introduction(platform: str, settings: Settings) -> Reply:
             f"{other_way} The problem can be a link, a name such as abc307_c, its saved page, a PDF or its text.",
             f"I read {supported_files()} and code blocks. You can add your brute force, generator or a failing input.",
             "/retry tests a fix. /history, /quota, /cancel and /forget do what they say.",
+            "In a group, /practice create starts a timed round with a scoreboard.",
             "For practice only: judges forbid this help during a contest.",
         ],
         fine_print=list(filter(None, [provider_notice(settings)])),

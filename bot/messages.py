@@ -1,7 +1,8 @@
 """What a platform hands to the conversation."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from bot.pieces import Upload
@@ -35,6 +36,10 @@ class Message:
     private: bool | None = None  # if the sender has said
     quoted: Quoted | None = None
     answers: str | None = None  # the bot's message that this one replies to
+    options: Mapping[str, str] = field(default_factory=dict)  # where the platform keeps them apart from the text
+    sender_name: str = ""
+    sent_at: float = math.inf  # by the platform's clock
+    is_public: bool = False  # whether others can read it
 
     @property
     def scope(self) -> str:

@@ -38,7 +38,7 @@ class Moderation:
         self._engine = engine
         self._busy: set[str] = set()
         self._offers: dict[tuple[str, str], list[Waiting]] = {}  # whose cost has been shown
-        self.commands = {"kit": Command(self._answer, _moderator, slow=True, in_any_channel=True)}
+        self.commands = {"kit": Command(self._answer, _moderator, slow=True, in_any_channel=True, helps=True)}
 
     async def _answer(self, turn: Turn) -> Reply:
         """These wait in no queue, so each user gets one at a time."""

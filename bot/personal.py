@@ -22,14 +22,14 @@ class Personal:
         self.commands = {
             "cancel": Command(self._cancel, discreetly, for_strangers=True),
             "forget": Command(self._forget, discreetly, for_strangers=True),
-            "history": Command(self._history, privately, in_any_channel=True),
+            "history": Command(self._history, privately, in_any_channel=True, helps=True),
             "quota": Command(self._quota, discreetly, in_any_channel=True),
             "tie": Command(self._tie, discreetly, in_any_channel=True),
             "untie": Command(self._untie, discreetly, for_strangers=True),
         }
         self.buttons = {
-            "older": Command(self._older, privately, in_any_channel=True),
-            "show": Command(self._show, self._owner, slow=True, in_any_channel=True),
+            "older": Command(self._older, privately, in_any_channel=True, helps=True),
+            "show": Command(self._show, self._owner, slow=True, in_any_channel=True, helps=True),
         }
 
     async def _cancel(self, turn: Turn) -> Reply:
@@ -39,11 +39,13 @@ class Personal:
     async def _forget(self, turn: Turn) -> Reply:
         results = await self._engine.forget(turn.user)
         self._drafts.forget_user(turn.user)
+        kept = [each.round.name for each in await self._engine.rounds.store.of_user(turn.user)]
         return Reply(
-            f"I have deleted {count(results, 'result')}, and all your code.",
+            f"I have deleted {count(results, 'result')}, and {'their' if kept else 'all your'} code.",
             notes=[
                 "Your choices, your tie to a group and what you added in our private chat are gone too. Today's "
-                "quota is unchanged. Messages already in a chat stay there, and so do failing inputs, with no name."
+                "quota is unchanged. Messages already in a chat stay there, and so do failing inputs, with no name.",
+                *(f"What you sent to {name} stays until that round is over. Send /forget again then." for name in kept),
             ],
         )
 

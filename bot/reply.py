@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.excerpts import excerpt, marked_excerpt, printable
@@ -32,6 +33,17 @@ class File(NamedTuple):
     is_picture: bool = False  # it is for looking at, and may be recompressed
 
 
+class Moment(NamedTuple):
+    """Shown in each reader's time zone."""
+
+    label: str
+    at: float
+
+    @property
+    def in_utc(self) -> str:
+        return f"{datetime.fromtimestamp(self.at, UTC):%a %d %b %H:%M} UTC"
+
+
 class Button(NamedTuple):
     label: str
     action: str  # a command and its words, in up to 64 ASCII characters; it is all that a press carries
@@ -48,6 +60,7 @@ class Reply:
     spoilers: list[Spoiler] = field(default_factory=list)
     fine_print: list[str] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
+    times: list[Moment] = field(default_factory=list)  # below the subject
 
     def without_files(self, reason: str) -> "Reply":
         blocks = [block._replace(file=None) for block in self.blocks]

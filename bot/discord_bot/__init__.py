@@ -15,6 +15,8 @@ from bot.conversation import Conversation
 from bot.discord_bot.form import Form
 from bot.discord_bot.incoming import Incoming
 from bot.discord_bot.markup import render
+from bot.discord_bot.outbox import DiscordOutbox
+from bot.discord_bot.round_commands import add_round_commands
 from bot.discord_bot.slash_commands import add_commands
 from bot.discord_bot.thread import BUTTON_PREFIX
 from engine import Refusal, Settings
@@ -35,6 +37,7 @@ class DiscordBot(discord.Client):
         super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
         self._incoming, self._tree = Incoming(self, conversation), app_commands.CommandTree(self)
         add_commands(self._tree, self._incoming)
+        add_round_commands(self._tree, self._incoming)
 
     async def setup_hook(self) -> None:
         await self._tree.sync()
@@ -73,6 +76,7 @@ async def connected(settings: Settings, conversation: Conversation) -> AsyncIter
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             raise Refusal(f"Discord could not be reached ({error}). Check this host's network.") from None
         listening = asyncio.create_task(bot.connect())
+        conversation.open(DiscordOutbox(bot))
         try:
             yield listening
         finally:

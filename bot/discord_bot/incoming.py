@@ -46,7 +46,8 @@ class Incoming:
         # A server can open any command to any role, so the permission is checked here.
         is_moderator = interaction.permissions.manage_guild
         sender = self._sender(interaction.user, interaction.channel, interaction.guild, is_moderator)
-        await self._conversation.receive(replace(sender, command=command, **content), DiscordThread(interaction))
+        sent = replace(sender, command=command, sent_at=interaction.created_at.timestamp(), **content)
+        await self._conversation.receive(sent, DiscordThread(interaction))
 
     async def message(self, message: discord.Message) -> None:
         """In a server, Discord shows the bot only what mentions it, as a reply does unless that is switched off."""
@@ -68,6 +69,7 @@ class Incoming:
         if message.guild and mentions and not command:
             command = "stress" if files or text.strip() else "help"
         sent = replace(sender, command=command, text=text, uploads=files, answers=answers, private=said_privacy(text))
+        sent = replace(sent, sent_at=message.created_at.timestamp(), is_public=message.guild is not None)
         await self._conversation.receive(sent, DiscordThread(message))
 
     def _sender(self, user: discord.abc.User, channel: Any, guild: discord.Guild | None, moderates: bool) -> Message:
@@ -76,6 +78,7 @@ class Incoming:
 
         return Message(
             user=_name(user),
+            sender_name=user.display_name,
             chat=f"discord:{channel.id}",
             belongs_to=partial(self._is_member, user.id),
             is_moderator=is_moderator,

@@ -27,6 +27,7 @@ def markup(reply: Reply) -> str:
     lines = [_escape(reply.lead)] if reply.lead else []
     lines += [f"**{_escape(reply.headline)}**"] if reply.headline else []
     lines += [_escape(reply.subject)] if reply.subject else []
+    lines += [f"{_escape(label)} <t:{int(at)}:f> (<t:{int(at)}:R>)" for label, at in reply.times]
     for block in reply.blocks:
         fenced = block.text.replace("`", "`\u200b")  # so that nothing inside can close the fence
         lines.append(f"**{_escape(block.title)}**\n" * bool(block.title) + f"```\n{fenced}\n```")

@@ -16,13 +16,15 @@ _STATEMENT = "The saved page, a PDF, a screenshot or a text file"
 _LANGUAGE = "How to run the solution; remembered for next time"
 _PRIVATE = "Show the result to you alone"
 
-_languages = app_commands.choices(language=[app_commands.Choice(name=name, value=name) for name in LANGUAGE_NAMES])
+language_choices = app_commands.choices(
+    language=[app_commands.Choice(name=name, value=name) for name in LANGUAGE_NAMES]
+)
 
 
 def add_commands(tree: app_commands.CommandTree, incoming: Incoming) -> None:
     _add_asking(tree, incoming)
     _add_moderation(tree, incoming)
-    for name in ("help", "history", "quota", "cancel", "forget", "tie", "untie"):
+    for name in ("help", "history", "quota", "cancel", "forget", "tie", "untie", "leaderboard"):
         _add_plain(tree, incoming, name)
 
 
@@ -44,7 +46,7 @@ def _add_asking(tree: app_commands.CommandTree, incoming: Incoming) -> None:
         language=_LANGUAGE,
         private=_PRIVATE,
     )
-    @_languages
+    @language_choices
     async def stress(
         interaction: Interaction,
         problem: str = "",
@@ -72,7 +74,7 @@ def _add_asking(tree: app_commands.CommandTree, incoming: Incoming) -> None:
 
     @tree.command(description=SUMMARIES["retry"])
     @app_commands.describe(solution="Your mended source file", language=_LANGUAGE, private=_PRIVATE)
-    @_languages
+    @language_choices
     async def retry(
         interaction: Interaction, solution: Attachment, language: str | None = None, private: bool | None = None
     ) -> None:

@@ -12,14 +12,14 @@ from engine import Refusal
 
 BUTTON_PREFIX = "stressbot "
 
-_UPLOAD_BYTES = 10 << 20
+UPLOAD_BYTES = 10 << 20
 
 
 def message_name(number: int) -> str:
     return f"discord:{number}"
 
 
-def _view(reply: Reply) -> discord.ui.View:
+def view_of(reply: Reply) -> discord.ui.View:
     """It is stopped, so that the library keeps nothing for it. Presses are read from the buttons' ids."""
     view = discord.ui.View(timeout=None)
     for label, action in reply.buttons:
@@ -28,7 +28,7 @@ def _view(reply: Reply) -> discord.ui.View:
     return view
 
 
-def _files(reply: Reply) -> list[discord.File]:
+def files_of(reply: Reply) -> list[discord.File]:
     return [discord.File(io.BytesIO(file.content), file.name, spoiler=file.spoiler) for file in reply.files]
 
 
@@ -43,7 +43,7 @@ class DiscordThread:
             self._upload_bytes, self.chat = source.filesize_limit, f"discord:{source.channel_id}"
         else:
             self._sender, self._in_server, self._ephemeral = source.author, source.guild is not None, False
-            self._upload_bytes, self.chat = _UPLOAD_BYTES, f"discord:{source.channel.id}"
+            self._upload_bytes, self.chat = UPLOAD_BYTES, f"discord:{source.channel.id}"
         self.is_private = self._ephemeral or not self._in_server
         # Each interaction's edits have a limit of their own.
         self.pace = str(source.id) if isinstance(source, discord.Interaction) else self.chat, 2.0
@@ -75,16 +75,16 @@ class DiscordThread:
 
     async def show(self, reply: Reply) -> None:
         source, shown = self._source, fit(reply, self._upload_bytes)
-        parts: dict[str, Any] = {"content": markup(shown), "view": _view(shown)}
+        parts: dict[str, Any] = {"content": markup(shown), "view": view_of(shown)}
         if self._sent:
-            await self._sent.edit(attachments=_files(shown), **parts)
+            await self._sent.edit(attachments=files_of(shown), **parts)
         elif isinstance(source, discord.Message):
             reference = source.to_reference(fail_if_not_exists=False)
-            self._remember(await source.channel.send(files=_files(shown), reference=reference, **parts))
+            self._remember(await source.channel.send(files=files_of(shown), reference=reference, **parts))
         elif source.response.is_done():
-            await source.edit_original_response(attachments=_files(shown), **parts)
+            await source.edit_original_response(attachments=files_of(shown), **parts)
         else:
-            response = await source.response.send_message(files=_files(shown), ephemeral=self._ephemeral, **parts)
+            response = await source.response.send_message(files=files_of(shown), ephemeral=self._ephemeral, **parts)
             self.sent += [message_name(response.message_id)] if response.message_id else []
 
     async def finish(self, reply: Reply) -> None:
@@ -102,12 +102,12 @@ class DiscordThread:
             # The message was deleted, or the interaction's 15 minutes are over.
             if error.status not in (401, 404):
                 raise
-            await self._send_anew(fit(reply, min(self._upload_bytes, _UPLOAD_BYTES)))
+            await self._send_anew(fit(reply, min(self._upload_bytes, UPLOAD_BYTES)))
 
     async def _send_anew(self, shown: Reply) -> None:
         """A private answer stays private. In a channel, the sender is told by a mention."""
         channel = self._source.channel
-        parts: dict[str, Any] = {"files": _files(shown), "view": _view(shown)}
+        parts: dict[str, Any] = {"files": files_of(shown), "view": view_of(shown)}
         if self.is_private or not isinstance(channel, discord.abc.Messageable):
             self._remember(await self._sender.send(markup(shown), **parts))
         else:

@@ -15,6 +15,7 @@ from bot.conversation import Conversation
 from bot.introduction import SUMMARIES
 from bot.telegram_bot.incoming import Incoming
 from bot.telegram_bot.markup import render
+from bot.telegram_bot.outbox import TelegramOutbox
 from engine import Refusal, Settings
 
 __all__ = ["connected", "render"]
@@ -70,5 +71,6 @@ async def connected(settings: Settings, conversation: Conversation) -> AsyncIter
         await application.start()
         stack.push_async_callback(application.stop)
         stack.push_async_callback(application.updater.stop)
+        conversation.open(TelegramOutbox(application.bot))
         log.info("Telegram: signed in. Chat with it at %s", application.bot.link)
         yield asyncio.get_running_loop().create_future()

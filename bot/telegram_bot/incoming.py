@@ -94,6 +94,7 @@ class Incoming:
         command, _, text = (query.data or "").partition(" ")
         user = query.from_user.id
         pressed = replace(_sender(query.message, user, context.bot), command=command, text=text, pressed=True)
+        pressed = replace(pressed, sender_name=query.from_user.full_name)
         await self._conversation.receive(pressed, TelegramThread(query.message, user, query))
 
     async def on_message(self, update: telegram.Update, context: ContextTypes.DEFAULT_TYPE) -> None:
@@ -133,6 +134,9 @@ class Incoming:
                 text=text,
                 uploads=_uploads(messages),
                 private=said_privacy(text),
+                sender_name=first.from_user.full_name if first.from_user else "",
+                sent_at=first.date.timestamp(),
+                is_public=first.chat.type != ChatType.PRIVATE,
                 quoted=Quoted(_text(replied), _uploads([replied])) if replied and not to_bot else None,
                 answers=message_name(replied) if replied and to_bot else None,
             )

@@ -23,6 +23,8 @@ def markup(reply: Reply) -> str:
     lines = [_escape(reply.lead)] if reply.lead else []
     lines += [f"<b>{_escape(reply.headline)}</b>"] if reply.headline else []
     lines += [f"<code>{_code(reply.subject)}</code>"] if reply.subject else []
+    # An app that does not know the tag shows its text.
+    lines += [f'{_escape(x.label)} <tg-time unix="{int(x.at)}" format="wDt">{x.in_utc}</tg-time>' for x in reply.times]
     for block in reply.blocks:
         lines.append(f"<b>{_escape(block.title)}</b>\n" * bool(block.title) + f"<pre>{_code(block.text)}</pre>")
     # Telegram does not hide code inside a spoiler, so there it is plain text.
@@ -44,8 +46,8 @@ def keyboard(reply: Reply) -> InlineKeyboardMarkup | None:
     return InlineKeyboardMarkup(rows) if rows else None
 
 
-def fit(reply: Reply, upload_bytes: int = 0) -> Reply:
-    most = 2 * MessageLimit.MAX_TEXT_LENGTH
+def fit(reply: Reply, upload_bytes: int = 0, characters: int = MessageLimit.MAX_TEXT_LENGTH) -> Reply:
+    most = 2 * characters
     return reply.fitted(lambda shown: len(markup(shown).encode("utf-16-le")) <= most, upload_bytes)
 
 

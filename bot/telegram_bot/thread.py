@@ -30,7 +30,7 @@ def message_name(message: telegram.Message) -> str:
     return f"telegram:{message.chat_id}:{message.id}"
 
 
-async def _patiently(send: Callable[[], Awaitable[T]]) -> T:
+async def patiently(send: Callable[[], Awaitable[T]]) -> T:
     for _ in range(3):
         try:
             return await send()
@@ -96,7 +96,7 @@ class TelegramThread:
         shown = fit(reply, FileSizeLimit.FILESIZE_UPLOAD)
         text, buttons = markup(shown), keyboard(shown)
         if self._sent is None:
-            self._sent = await _patiently(partial(self._send, text, reply_markup=buttons))
+            self._sent = await patiently(partial(self._send, text, reply_markup=buttons))
             self.sent.append(message_name(self._sent))
         elif (text, buttons) != self._shown:
             try:
@@ -108,23 +108,24 @@ class TelegramThread:
 
     async def finish(self, reply: Reply) -> None:
         try:
-            await _patiently(partial(self.show, reply))
+            await patiently(partial(self.show, reply))
         except BadRequest:  # the message was deleted
             self._sent = None
             await self.show(reply)
+        assert self._sent
         refused = []
         for file in fit(reply, FileSizeLimit.FILESIZE_UPLOAD).files:
             try:
-                self.sent.append(message_name(await _patiently(partial(self._attach, file))))
+                self.sent.append(message_name(await patiently(partial(attach, self._sent, file))))
             except TelegramError:
                 refused.append(f"{file.name} could not be attached: Telegram refused it.")
         if refused:
-            await _patiently(partial(self.show, replace(reply, notes=reply.notes + refused)))
+            await patiently(partial(self.show, replace(reply, notes=reply.notes + refused)))
 
-    async def _attach(self, file: File) -> telegram.Message:
-        """A document cannot be hidden, but neither is its content shown."""
-        assert self._sent
-        if file.is_picture:
-            return await self._sent.reply_photo(file.content, filename=file.name, do_quote=True)
-        caption = "Spoiler: it holds a solution." if file.spoiler else None
-        return await self._sent.reply_document(file.content, caption, filename=file.name, do_quote=True)
+
+async def attach(message: telegram.Message, file: File) -> telegram.Message:
+    """A document cannot be hidden, but neither is its content shown."""
+    if file.is_picture:
+        return await message.reply_photo(file.content, filename=file.name, do_quote=True)
+    caption = "Spoiler: it holds a solution." if file.spoiler else None
+    return await message.reply_document(file.content, caption, filename=file.name, do_quote=True)

@@ -34,7 +34,7 @@ class Chat:
     async def restart(self, **settings):
         await self.stop()
         conversation = await self._stack.enter_async_context(self._connect(**settings))
-        receive, self._answered = conversation.receive, {}
+        receive, self._answered, self.engine = conversation.receive, {}, conversation._engine
 
         async def watched(message, thread):
             await receive(message, thread)
@@ -54,7 +54,22 @@ class Chat:
             await self.server.until(lambda: len(self._answered) > before)
             return Seen(alert)
         await self.server.until(lambda: len(self._answered) > before if wait else new() and new()[0].buttons)
-        return self.see(new()[0], group) if new() else None
+        # Announcements may come in between.
+        names = self._answered[before].sent[:1] if wait else []
+        own = [sent for sent in new() if any(name.endswith(f":{self._id(sent)}") for name in names)] or new()
+        return self.see(own[0], group) if own else None
+
+    async def posted(self, words, to=None):
+        """The latest message with these words that the bot has sent by itself to the group, or to a user."""
+
+        def found():
+            return self.all_posted(words, to)
+
+        return (await self.server.until(found))[-1]
+
+    def all_posted(self, words, to=None):
+        sent = [each for each in self.server.sent.values() if each.versions and self._addressee(each) == (to or -HOME)]
+        return [seen for each in sent if words in (seen := self.see(each, HOME)).text]
 
     async def finished(self, seen):
         await self.server.until(lambda: not seen.sent.text.startswith("⏳"))
@@ -66,7 +81,7 @@ class Chat:
     async def stress(self, text, *files, user=1, group=HOME, private=None, place=None, wait=True):
         return await self._answer(self._stress(text, files, user, group, private, place), group, wait)
 
-    async def command(self, name, user=1, group=HOME, place=None, **options):
+    async def command(self, name, /, user=1, group=HOME, place=None, **options):
         return await self._answer(self._command(name, user, group, place, options), group)
 
     async def reply(self, seen, text, *files, user=1):
@@ -77,6 +92,19 @@ class Chat:
 
 
 class DiscordChat(Chat):
+    def practice(self, action, *files, user=MODERATOR, group=HOME, **options):
+        names = ("solution",) if action == "solution" else ("file", "second_file", "third_file")
+        return self.command(f"practice {action}", user, group, **options, **dict(zip(names, files, strict=False)))
+
+    def submit(self, letter, file, user, **options):
+        return self.command("submit", user, problem=letter, solution=file, **options)
+
+    def _id(self, sent):
+        return sent.id
+
+    def _addressee(self, sent):
+        return sent.recipient or (-HOME if sent.channel == CHANNEL and not sent.private else None)
+
     def join(self, group, user):
         self.server.members.add((str(group), user))
 
@@ -123,6 +151,19 @@ class TelegramChat(Chat):
         super().__init__(server, connect)
         self._albums = map(str, itertools.count())
         server.members[-HOME, MODERATOR] = "creator"
+
+    def practice(self, action, *files, user=MODERATOR, group=HOME, **options):
+        group = None if action == "solution" else group
+        return self.command(f"practice {action}", user, group, **options, **{x[0]: x for x in files})
+
+    def submit(self, letter, file, user, **options):
+        return self.command(f"submit {letter}", user, None, solution=file, **options)
+
+    def _id(self, sent):
+        return sent.message["message_id"]
+
+    def _addressee(self, sent):
+        return sent.message["chat"]["id"]
 
     def join(self, group, user):
         self.server.members[-group, user] = "member"

@@ -38,6 +38,7 @@ def _judge(request):
 @asynccontextmanager
 async def connection(platform, server, clock=time.time, **settings):
     """The real bot, connected to a loopback server. Yields its conversation."""
+    server.clock = clock
     configured = Settings(contact_judges=True, **server.settings, **settings)
     async with Engine(configured, httpx.MockTransport(_judge), clock) as engine:
         conversation = Conversation(engine)

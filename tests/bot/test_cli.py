@@ -88,7 +88,7 @@ async def test_with_no_sandbox_nothing_runs(monkeypatch, tmp_path):
 
 async def test_doctor_tries_each_language(docker_backend):
     code, stdout, _ = await stressbot("doctor")
-    missing = [line.split()[1] for line in stdout.splitlines() if line.startswith("MISSING")]
+    missing = [line.split()[1] for line in stdout.splitlines() if line.startswith("MISSING") and "Fonts" not in line]
     assert (code, missing) == (0, ["Model", "Discord", "Telegram"])
     assert all(f"ok      {name} " in stdout for name in ("C", "C++17", "Python", "PyPy", "Java", "Rust", "Go"))
 

@@ -14,6 +14,7 @@ APPLICATION = "900000000000000001"
 GUILD = "900000000000000002"
 CHANNEL = "900000000000000003"
 DM_CHANNEL = "900000000000000004"
+_EPOCH = 1_420_070_400_000  # an id holds the milliseconds since
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Sent(BotMessage):
     id: str
     private: bool = False
     pings: tuple = ()
+    recipient: int | None = None  # of a DM that the bot began
 
 
 def _check_against_specification(method, path, payload):
@@ -56,13 +58,15 @@ class DiscordServer(LoopbackServer):
         self.forms = []
         self.closed_to_messages = set()  # users
         self.members = set()  # (server, user)
+        self.closed_channels = set()
         self.intents = None
         self.downloads = []
         self.tokens_expired = False
         self.uploads_forbidden = False
         self._attachments = {}
         self._channels = {}  # by interaction token
-        self._ids = map(str, itertools.count(10**18))
+        self._ids = (str((int(self.clock() * 1000) - _EPOCH << 22) + number) for number in itertools.count())
+        self._recipients = {}  # by channel
         self._sequence = itertools.count(1)
         self._socket = None
 
@@ -89,9 +93,12 @@ class DiscordServer(LoopbackServer):
 
         return await self.until(finished)
 
-    async def command(self, name, user=1, guild=GUILD, moderator=False, place=CHANNEL, **options):
+    async def command(self, name, /, user=1, guild=GUILD, moderator=False, place=CHANNEL, **options):
         """Options are plain values, or (file name, content) for attachments."""
+        name, _, action = name.partition(" ")
         [declared] = [command for command in self.commands if command["name"] == name]
+        if action:
+            [declared] = [each for each in declared["options"] if each["name"] == action]
         assert {each["name"] for each in declared["options"] if each["required"]} <= options.keys()
         types = {each["name"]: each["type"] for each in declared["options"]}
         attachments = {key: self._attach(*value) for key, value in options.items() if isinstance(value, tuple)}
@@ -103,6 +110,8 @@ class DiscordServer(LoopbackServer):
             "options": [{"name": key, "type": types[key], "value": value} for key, value in values.items()],
             "resolved": {"attachments": {each["id"]: each for each in attachments.values()}},
         }
+        if action:
+            data["options"] = [{"name": action, "type": 1, "options": data["options"]}]
         await self._interact(2, data, user, guild, place, moderator)
 
     async def menu(self, name, text, *files, user=1):
@@ -138,6 +147,7 @@ class DiscordServer(LoopbackServer):
         if guild:
             member = {
                 "user": _user(user),
+                "nick": self.names.get(user),
                 "roles": [],
                 "joined_at": None,
                 "flags": 0,
@@ -251,7 +261,9 @@ class DiscordServer(LoopbackServer):
         if path == "/users/@me/channels":
             if int(payload["recipient_id"]) in self.closed_to_messages:
                 return _json({"message": "Cannot send messages to this user", "code": 50007}, 403)
-            return _json({"id": DM_CHANNEL, "type": 1, "recipients": [_user(payload["recipient_id"])]})
+            channel = str(int(DM_CHANNEL) + 1000 + int(payload["recipient_id"]))
+            self._recipients[channel] = int(payload["recipient_id"])
+            return _json({"id": channel, "type": 1, "recipients": [_user(payload["recipient_id"])]})
         if files and self.uploads_forbidden:
             return _json({"message": "Missing Permissions", "code": 50013}, 403)
         if parts[0] == "interactions":
@@ -261,10 +273,13 @@ class DiscordServer(LoopbackServer):
                 return _json({"message": "Invalid Webhook Token", "code": 50027}, 401)
             sent = self.sent[parts[2]]
         elif request.method == "PATCH":
-            sent = self.sent[parts[3]]
+            if not (sent := self.sent.get(parts[3])):
+                return _json({"message": "Unknown Message", "code": 10008}, 404)
+        elif parts[1] in self.closed_channels:
+            return _json({"message": "Missing Access", "code": 50001}, 403)
         else:
-            number = next(self._ids)
-            sent = self.sent[number] = Sent(parts[1], number)
+            number, recipient = next(self._ids), self._recipients.get(parts[1])
+            sent = self.sent[number] = Sent(DM_CHANNEL if recipient else parts[1], number, recipient=recipient)
         self._store(sent, payload, files)
         return _json(self._message(sent.id, sent.channel, sent.text, _user(APPLICATION, True)))
 

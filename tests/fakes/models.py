@@ -42,6 +42,7 @@ class ModelServer(LoopbackServer):
     def __init__(self):
         self.asked = []
         self.script = {"A": [], "B": [], "targeted": [], "reading": [], "hints": []}
+        self.by_title = {}  # replies by side, for requests that hold that title; they come before the script
         self.gate = asyncio.Event()
         self.gate.set()
 
@@ -89,7 +90,10 @@ class ModelServer(LoopbackServer):
         self.asked.append(Asked(provider, model, side, prompt, key, len(pictures), body))
         await self.notify()
         await self.gate.wait()
-        reply = self.script[side].pop(0)
+        titled = [
+            x[side] for title, x in self.by_title.items() if f"Print the {title.lower()} " in prompt and side in x
+        ]
+        reply = titled[0] if titled else self.script[side].pop(0)
         if reply is self.SILENCE:
             await asyncio.Event().wait()
         if isinstance(reply, Raw):

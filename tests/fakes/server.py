@@ -1,6 +1,7 @@
 import asyncio
 import functools
 import json
+import time
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -31,7 +32,10 @@ class BotMessage:
 class LoopbackServer:
     """An HTTP server on 127.0.0.1 that sends every request to `handle`."""
 
+    clock = staticmethod(time.time)  # stamps users' messages
+
     async def __aenter__(self):
+        self.names = {}  # as users show them
         self.faults = []  # what the real service would have rejected
         self._changed = asyncio.Condition()
         application = web.Application(client_max_size=64 << 20)
@@ -44,7 +48,7 @@ class LoopbackServer:
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
-        assert not self.faults
+        assert not self.faults, self.faults
 
     async def _serve(self, request):
         try:
@@ -62,7 +66,7 @@ class LoopbackServer:
             self._changed.notify_all()
 
     async def until(self, condition):
-        async with asyncio.timeout(120), self._changed:
+        async with asyncio.timeout(40), self._changed:
             found = await self._changed.wait_for(lambda: self.faults or condition())
-        assert not self.faults
+        assert not self.faults, self.faults
         return found

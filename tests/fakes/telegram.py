@@ -1,6 +1,7 @@
 """Telegram's Bot API, as far as the bot uses it, with the documented limits enforced."""
 
 import asyncio
+import io
 import itertools
 import json
 import re
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from aiohttp import web
+from PIL import Image
 
 from tests.fakes.server import BotMessage, LoopbackServer, specification
 
@@ -25,13 +27,15 @@ def _check_against_specification(method, form):
     if spec := specification("telegram-api.json"):
         fields = spec["methods"][method].get("fields", [])
         assert {each["name"] for each in fields if each["required"]} <= form.keys()
-        assert form.keys() <= {each["name"] for each in fields}
+        attached = re.findall(r"attach://(\w+)", form.get("media", ""))
+        attached += ["parse_mode"] * bool(attached)  # the library adds it beside the media's own
+        assert form.keys() <= {*attached, *(each["name"] for each in fields)}, form.keys()
 
 
 def visible_text(markup):
     """Fails, as Telegram does, on a stray < or &, or a tag that it does not know."""
     root = ElementTree.fromstring(f"<b>{markup}</b>")
-    assert {element.tag for element in root.iter()} <= {"b", "i", "pre", "code", "tg-spoiler"}
+    assert {element.tag for element in root.iter()} <= {"b", "i", "pre", "code", "tg-spoiler", "tg-time"}
     assert not root.findall(".//tg-spoiler/*"), "code inside a spoiler is not hidden"
     return "".join(root.itertext())
 
@@ -78,7 +82,7 @@ class TelegramServer(LoopbackServer):
 
     async def send(self, text="", file=None, user=1, chat=None, kind="message", **fields):
         """A user's message, in their private chat unless `chat` is given."""
-        author = {"id": user, "is_bot": False, "first_name": f"user{user}"}
+        author = {"id": user, "is_bot": False, "first_name": self.names.get(user, f"user{user}")}
         message = self._message(chat or user, author) | fields
         if file:
             name, content = file[0], file[1] if isinstance(file[1], bytes) else file[1].encode()
@@ -93,7 +97,10 @@ class TelegramServer(LoopbackServer):
 
     async def press(self, sent, label, user=1):
         """Return the alert that the press brings up, if any."""
-        number, author = str(next(self._ids)), {"id": user, "is_bot": False, "first_name": f"user{user}"}
+        number, author = (
+            str(next(self._ids)),
+            {"id": user, "is_bot": False, "first_name": self.names.get(user, f"user{user}")},
+        )
         query = {
             "id": number,
             "from": author,
@@ -108,7 +115,7 @@ class TelegramServer(LoopbackServer):
 
     def _message(self, chat, author):
         place = {"id": chat, "type": "private"} if chat > 0 else {"id": chat, "type": "supergroup", "title": "Study"}
-        return {"message_id": next(self._ids), "date": 1_767_225_600, "chat": place, "from": author}
+        return {"message_id": next(self._ids), "date": int(self.clock()), "chat": place, "from": author}
 
     async def handle(self, request):
         download, token, method = re.fullmatch(r"(/file)?/bot([^/]+)/(.+)", request.path).groups()
@@ -189,4 +196,24 @@ class TelegramServer(LoopbackServer):
         return self._message(int(form["chat_id"]), BOT)
 
     async def _sendPhoto(self, form):
-        return await self._sendDocument(form, "photo")
+        if "reply_parameters" in form and "message_id" in form["reply_parameters"]:
+            return await self._sendDocument(form, "photo")
+        message = await self._sendMessage(form | {"text": form["caption"]})
+        return await self._show_picture(form | {"message_id": message["message_id"]}, form["photo"])
+
+    async def _editMessageMedia(self, form):
+        media = json.loads(form["media"])
+        picture = form[media["media"].removeprefix("attach://")]
+        return await self._show_picture(
+            form | {"caption": media["caption"], "parse_mode": media["parse_mode"]}, picture
+        )
+
+    async def _show_picture(self, form, picture):
+        assert len(visible_text(form["caption"]).encode("utf-16-le")) // 2 <= 1024
+        if not (sent := self.sent.get(int(form["message_id"]))):
+            return _refuse(400, "Bad Request: message to edit not found")
+        sent.files = {picture.filename: picture.file.read()}
+        width, height = Image.open(io.BytesIO(sent.files[picture.filename])).size
+        assert width + height <= 10_000 and max(width / height, height / width) <= 20
+        await self._editMessageText(form | {"text": form["caption"]})
+        return sent.message

@@ -1,0 +1,113 @@
+"""A round command's options: Discord's own, or `name=value` among the words of a message."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.messages import Message
+from bot.pieces import Upload, read_message
+from bot.roles import Role
+from bot.rounds.times import LENGTH, START, minutes
+from engine import ProblemSource, Refusal
+from engine.problems.links import LINK, short_link
+from engine.programs import find_language, languages_of
+from engine.request import PICTURE_SUFFIXES
+from engine.rounds.gathering import MAX_PACKAGE_BYTES, MOST_PROBLEMS, Offer
+from engine.texts import check_size
+
+_OFF = "off|no|none|never"
+# What a value may look like where it has spaces in it. Any other value ends at the next space.
+_VALUES = {
+    "name": r'["“«„](?P<quoted>[^"”»“]*)["”»“]|.*?(?=\s+\w+\s*=|\s+https?://|$)',
+    "start": START,
+    "only": r"\w{1,2}(?:\s*,\s*\w{1,2})*",
+    **dict.fromkeys(["length", "freeze", "hacks", "reveal", "by"], LENGTH),
+    **dict.fromkeys(["attempts", "round", "problem", "problems", "target", "lang", "language"], r"\S+"),
+}
+_KEY = re.compile(rf"(?<![^\s,;])(?:(\w+)\s*=|({'|'.join(_VALUES)}):)\s*", re.IGNORECASE)
+_RULES = {"length": "minutes", "freeze": "freeze_minutes", "hacks": "hack_minutes", "reveal": "reveal_minutes"}
+
+
+@dataclass(frozen=True)
+class Options:
+    named: dict[str, str]
+    words: list[str]  # all the rest
+
+    @classmethod
+    def read(cls, message: Message, text: str | None = None) -> "Options":
+        named, rest, text = dict(message.options), "", message.text if text is None else text
+        while key := _KEY.search(text):
+            name, rest, text = (key[1] or key[2]).lower(), f"{rest} {text[: key.start()]}", text[key.end() :]
+            if name not in _VALUES:
+                raise Refusal(f"I know no option {name}=, so nothing was done. /practice lists what there is.")
+            value = re.match(rf"(?:{_VALUES[name]})(?![^\s,;])|\S*", text, re.IGNORECASE | re.MULTILINE)
+            assert value
+            named[name], text = value.groupdict().get("quoted") or value[0].rstrip(",;"), text[value.end() :]
+        return cls(named, [word for word in f"{rest} {text}".split() if word.strip(",;")])
+
+    def number(self, name: str, word: str | None = None) -> int | None:
+        """The option, or else that word."""
+        if (text := self.named.get(name, word)) is None:
+            return None
+        if not re.fullmatch(r"#?[0-9]{1,9}", text.strip()):
+            raise Refusal(f"The {name} should be a number, and {text} is none.")
+        return int(text.strip().lstrip("#"))
+
+    @property
+    def letter(self) -> str | None:
+        """The problem that it names. In "a fix" or "I think so", nothing does."""
+        words = [word.strip(".,:") for word in self.words]
+        letters = [word for word in words if re.fullmatch("[A-Za-z]", word)]
+        others = [word for word in words if word not in letters and word.lower() not in ("problem", "task", "for")]
+        is_clear = len(letters) == 1 and all(map(find_language, others))
+        return self.named.get("problem", "").strip() or (letters[0] if is_clear else None)
+
+    @property
+    def rules(self) -> dict[str, int | None]:
+        rules: dict[str, int | None] = {}
+        for name in _RULES.keys() & self.named.keys():
+            if name != "length" and re.fullmatch(_OFF, self.named[name].strip(), re.IGNORECASE):
+                rules[_RULES[name]] = None if name == "reveal" else 0
+            else:
+                rules[_RULES[name]] = minutes(name, self.named[name])
+        return rules | ({"attempts": self.number("attempts")} if "attempts" in self.named else {})
+
+    def links_and_rest(self) -> tuple[list[str], list[str]]:
+        links, rest = [], []
+        for word in self.words:
+            found = _links_in(word)
+            links += found
+            rest += [word] * (not found)
+        for word in self.named.get("problems", "").replace(",", " ").split():
+            if not (found := _links_in(word)):
+                raise Refusal(f"{word} is neither a link nor a problem's name such as 1790E or abc307_c.")
+            links += found
+        return links, rest
+
+
+def _links_in(word: str) -> list[str]:
+    pieces = filter(None, re.split(r"[,;]+", word))
+    links = [found[0] if (found := LINK.search(piece)) else short_link(piece) for piece in pieces]
+    return list(filter(None, links))
+
+
+async def read_offer(links: list[str], uploads: Sequence[Upload], only: str) -> Offer:
+    """Each file is one statement, contest or package, except that screenshots show one problem together."""
+    if len(uploads) > MOST_PROBLEMS:
+        raise Refusal(f"That is {len(uploads)} files, and a round has up to {MOST_PROBLEMS} problems.")
+    screenshots = [each for each in uploads if each.suffix in PICTURE_SUFFIXES and each.suffix != ".pdf"]
+    groups = [screenshots] * bool(screenshots)
+    packages: list[tuple[str, bytes]] = []
+    for upload in uploads:
+        if languages_of(upload.name):
+            raise Refusal(f"{upload.name} is a program. Send it afterwards, with /practice solution and its letter.")
+        if upload.suffix == ".zip":
+            check_size(upload.name, upload.size, MAX_PACKAGE_BYTES)
+            packages.append((upload.name, await upload.read()))
+        elif upload not in screenshots:
+            groups.append([upload])
+    statements: list[tuple[str, ProblemSource]] = []
+    for group in groups:
+        draft = await read_message("", [replace(each, role=Role.STATEMENT) for each in group])
+        statements.append((group[0].name, draft.problem))
+    return Offer(links, statements, packages, re.findall(r"\w+", only.upper()))

@@ -1,0 +1,50 @@
+"""Problems and steps that the tests of practice rounds share."""
+
+import csv
+import io
+import zipfile
+
+from tests.helpers import READ_LIST, SUM, SUM_FORMAT, SUM_STATEMENT, reply_a, reply_b
+
+SMALL_FORMAT = SUM_FORMAT.replace("1000", "40")
+LARGEST = READ_LIST + "print(max(a))\n"
+SMALLEST = READ_LIST + "print(min(a))\n"
+VALIDATOR = READ_LIST + "raise SystemExit(42 if len(a) == n <= 1000 and max(map(abs, a)) <= 10**9 else 43)\n"
+
+
+def statement(title, answer):
+    text = SUM_STATEMENT.replace("Total", title).replace("sum", title.lower()).replace("Output\n6", f"Output\n{answer}")
+    return f"{title.lower()}.txt", text
+
+
+def script(models, *solutions, form=SMALL_FORMAT):
+    """Kits are asked for side by side, so each reply is chosen by the title in its request."""
+    for title, code in solutions:
+        models.by_title[title] = {"A": reply_a(code, form), "B": reply_b(code, form)}
+
+
+def package(title="Smallest", solution=SMALLEST, answer=1, folder="smallest/", **more):
+    files = {
+        "problem.yaml": f"name: {title}\nlimits:\n  time_limit: 1\n",
+        "statement/problem.en.md": f"Print the {title.lower()} of n integers <b>.",
+        "data/sample/1.in": "3\n1 2 3\n",
+        "data/sample/1.ans": f"{answer}\n",
+        "data/secret/1.in": "4\n7 -5 3 -5\n",
+        "input_validators/valid.py": VALIDATOR,
+        "submissions/accepted/right.py": solution,
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in (files | more).items():
+            archive.writestr(folder + name, text)
+    return f"{title.lower()}.zip", buffer.getvalue()
+
+
+def total_package():
+    return package("Total", SUM, 6)
+
+
+async def table(chat, user=1):
+    """The CSV's rows."""
+    [content] = (await chat.practice("csv", user=user)).files.values()
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
