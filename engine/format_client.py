@@ -1,7 +1,6 @@
 """The host's end of a format, which runs in its kit's box. `engine.format.tool` documents each action."""
 
 import json
-import re
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple, Self, TypeVar
@@ -96,12 +95,8 @@ class FormatClient:
         return results
 
     @property
-    def runs_to_the_end(self) -> bool:
-        return ".more(" in self._source
-
-    @property
-    def has_optional_words(self) -> bool:
-        return re.search(r"\.more_on_line\(|\.word\(\s*0\b", self._source) is not None
+    def source(self) -> str:
+        return self._source
 
     async def padded(self, text: str) -> str:
         return (await self._ask(Drawn, "padded", text=text)).texts[0]

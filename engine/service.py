@@ -106,7 +106,7 @@ class Engine:
 
         return await self._queue.submit(work, Account(user, request.group) if user else None)
 
-    async def in_turn(self, work: Callable[[], Awaitable[T]], user: str) -> T:
+    async def in_turn(self, work: Callable[[], Awaitable[T]], user: str, free: bool = False) -> T:
         """Do other work that needs boxes as one of the user's jobs, so that the queue and the quotas hold for it."""
         done: list[T] = []
 
@@ -114,7 +114,7 @@ class Engine:
             done.append(await work())
             return Result(outcome=Outcome.NONE_FOUND, headline="Done")
 
-        result = await (await self._queue.submit(run, Account(user))).result()
+        result = await (await self._queue.submit(run, Account(user, free=free))).result()
         if not done:
             raise Refusal(result.message)
         return done[0]

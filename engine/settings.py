@@ -65,7 +65,7 @@ class Settings(BaseSettings):
     queue_size: PositiveInt = 50
     search_seconds: PositiveFloat = 20
     shrink_seconds: PositiveFloat = 30
-    round_search_seconds: PositiveFloat = 5
+    round_search_seconds: PositiveFloat = 10
     job_seconds: PositiveFloat = 600
 
     @field_validator("models", "allowed_servers", "allowed_chats", "allowed_users", mode="before")

@@ -52,18 +52,19 @@ class Announcer:
 
     async def _attempt(self, duty: Duty, contest: Contest) -> None:
         try:
-            await duty(contest)
+            try:
+                await duty(contest)
+            except Undeliverable as error:  # a closed topic may open again
+                if "trouble" not in contest.round.said:
+                    await self._teller.note(contest, "trouble", str(error))
+                await asyncio.sleep(4 * RETRY_SECONDS)
         except Exception as error:
             log.warning("Round %s: a message was not sent, and will be tried again: %r", contest.id, error)
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _post(self, contest: Contest, subject: str, said: str, reply: Reply) -> None:
-        place = contest.round.place
-        try:
-            await self._outbox.post(place.chat, place.channel, reply)
-            contest.round.said.pop("trouble", None)
-        except Undeliverable as error:
-            contest.round.said["trouble"] = str(error)
+        await self._outbox.post(contest.round.place.chat, contest.round.place.channel, reply)
+        contest.round.said.pop("trouble", None)
         await self._teller.note(contest, subject, said)
 
     async def _tell(self, contest: Contest, user: str, subject: str, said: str, reply: Reply) -> list[str]:
@@ -131,13 +132,10 @@ class Announcer:
         if "problems" not in played.said or played.said.get("board") == content:
             return
         started, reply = time.monotonic(), await asyncio.to_thread(boards.scoreboard, contest, table)
-        try:
-            name = await self._outbox.display(
-                played.place.chat, played.place.channel, reply, played.said.get("display")
-            )
-            played.said["display"] = name
-        except Undeliverable as error:
-            played.said["trouble"] = str(error)
+        place = played.place
+        played.said["display"] = await self._outbox.display(
+            place.chat, place.channel, reply, played.said.get("display")
+        )
         await self._teller.note(contest, "board", content)
         await asyncio.sleep(started + BOARD_SECONDS - time.monotonic())
 
@@ -149,8 +147,8 @@ class Announcer:
             "trouble" in played.said,
         )
         if played.problems and not is_busy and played.said.get("readiness") != ready:
-            await self._tell(contest, played.organiser, "readiness", ready, verdicts.status(contest))
-        for each in contest.submissions:
+            await self._tell(contest, played.organiser, "readiness", ready, verdicts.status(contest, played.organiser))
+        for each in contest.submissions if verdicts.sees_flags(contest, played.organiser) else []:
             if (flag := verdicts.flag(contest, each)) and played.said.get(f"flag {each.number}") != _digest(flag):
                 reply = Reply(news.title(contest), notes=[flag])
                 await self._tell(contest, played.organiser, f"flag {each.number}", _digest(flag), reply)
@@ -162,7 +160,7 @@ class Announcer:
             is_new = told and contest.round.said.get(topic(entry)) != told
             if told and is_new and not self._teller.is_answering(contest, entry.user):
                 await self._tell(contest, entry.user, topic(entry), told, about(contest, entry))
-        if "final" in contest.round.said:
+        if contest.round.phase is Phase.OVER and self._is_settled(contest):
             for user in dict.fromkeys(each.user for each in contest.submissions if each.has_code and not each.upsolves):
                 if f"recap {user}" not in contest.round.said and self._teller.is_recap_ready(contest, user):
                     await self._recap(contest, user)

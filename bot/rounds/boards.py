@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 _PICTURE_ROWS = 50
 _CAPTION_ROWS = 10
-_PAGE_CHARACTERS = 1300
+_PAGE_CHARACTERS = 1400
+_ESCAPED = re.compile(r"[\\*_~|`\[<@:\U00010000-\U0010ffff]")  # which take two places in a message
 _NAME_CHARACTERS = 32
 _STATES = {
     Phase.SCHEDULED: "Not begun",
@@ -36,7 +37,7 @@ _MONTH = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*
 
 def state(contest: Contest, table: Standings) -> str:
     if table.is_frozen:
-        return f"Frozen at minute {contest.round.rules.minutes - contest.round.rules.freeze_minutes}"
+        return f"Frozen at minute {(contest.round.freezes_at - contest.round.starts_at) / 60:.0f}"
     return _STATES[contest.round.phase]
 
 
@@ -117,7 +118,9 @@ def _mark(cell: Cell) -> str:
 
 def _page(lines: list[str], start: int, action: str) -> tuple[list[str], list[Button]]:
     end = start
-    while end < len(lines) and sum(map(len, lines[start : end + 1])) <= _PAGE_CHARACTERS:
+    while (
+        end < len(lines) and sum(len(x) + len(_ESCAPED.findall(x)) for x in lines[start : end + 1]) <= _PAGE_CHARACTERS
+    ):
         end += 1
     return lines[start:end], [Button("More", f"{action} {end}")] * (end < len(lines))
 

@@ -52,6 +52,8 @@ class Members:
         if ":-" in turn.user:
             raise Refusal("An anonymous administrator cannot join. Press Join on the round's message.")
         await self._rounds.playing.join(contest, turn.user, turn.message.sender_name)
+        if contest.round.is_live:
+            self._engine.cancel(turn.user)
         purpose = ", for upsolving" * (turn.user not in contest.round.contestants)
         return notice(f"You are in{purpose}. {news.how_to_submit(contest.round)}")
 

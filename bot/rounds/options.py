@@ -17,14 +17,17 @@ from engine.texts import check_size
 
 _OFF = "off|no|none|never"
 # What a value may look like where it has spaces in it. Any other value ends at the next space.
-_VALUES = {
-    "name": r'["“«„](?P<quoted>[^"”»“]*)["”»“]|.*?(?=\s+\w+\s*=|\s+https?://|$)',
+_WORDS = "start|length|freeze|hacks|reveal|attempts|only|problems|name"
+_NAME = r"(?:cf-?)?[0-9]{3,6}[a-z][1-9]?|a[brg]c[0-9]{3}\w+"
+OPTIONS = {
+    "name": rf'["“«„](?P<quoted>[^"”»“]*)["”»“]|.*?(?=\s+(?:\w+\s*=|(?:{_WORDS}):|https?://|(?:{_NAME})\b)|$)',
     "start": START,
-    "only": r"\w{1,2}(?:\s*,\s*\w{1,2})*",
+    "only": r"[a-z][0-9]?(?:[\s,-]+[a-z][0-9]?\b)*",
+    "problems": r"\S+(?:[\s,]+(?:(?:cf-?)?[0-9]+[a-z][1-9]?\b|a[brg]c[0-9]{3}\w+|https?://\S+))*",
     **dict.fromkeys(["length", "freeze", "hacks", "reveal", "by"], LENGTH),
-    **dict.fromkeys(["attempts", "round", "problem", "problems", "target", "lang", "language"], r"\S+"),
+    **dict.fromkeys(["attempts", "round", "problem", "target", "lang", "language"], r"\S+"),
 }
-_KEY = re.compile(rf"(?<![^\s,;])(?:(\w+)\s*=|({'|'.join(_VALUES)}):)\s*", re.IGNORECASE)
+_KEY = re.compile(rf"(?<![^\s,;])(?:(\w+)\s*=|({_WORDS}|lang|language):)\s*", re.IGNORECASE)
 _RULES = {"length": "minutes", "freeze": "freeze_minutes", "hacks": "hack_minutes", "reveal": "reveal_minutes"}
 
 
@@ -32,18 +35,24 @@ _RULES = {"length": "minutes", "freeze": "freeze_minutes", "hacks": "hack_minute
 class Options:
     named: dict[str, str]
     words: list[str]  # all the rest
+    leading: int = 0  # how many of them stand before the first option
 
     @classmethod
-    def read(cls, message: Message, text: str | None = None) -> "Options":
-        named, rest, text = dict(message.options), "", message.text if text is None else text
+    def read(cls, message: Message, text: str | None = None, *, strict: bool = True) -> "Options":
+        """Unless it is strict, an unknown option is just words."""
+        named, pieces, text = dict(message.options), [], message.text if text is None else text
         while key := _KEY.search(text):
-            name, rest, text = (key[1] or key[2]).lower(), f"{rest} {text[: key.start()]}", text[key.end() :]
-            if name not in _VALUES:
+            name = (key[1] or key[2]).lower()
+            if strict and name not in OPTIONS:
                 raise Refusal(f"I know no option {name}=, so nothing was done. /practice lists what there is.")
-            value = re.match(rf"(?:{_VALUES[name]})(?![^\s,;])|\S*", text, re.IGNORECASE | re.MULTILINE)
-            assert value
-            named[name], text = value.groupdict().get("quoted") or value[0].rstrip(",;"), text[value.end() :]
-        return cls(named, [word for word in f"{rest} {text}".split() if word.strip(",;")])
+            pieces.append(text[: key.start() if name in OPTIONS else key.end()])
+            text = text[key.end() :]
+            if name in OPTIONS:
+                value = re.match(rf"(?:{OPTIONS[name]})(?![^\s,;])|\S*", text, re.IGNORECASE | re.MULTILINE)
+                assert value
+                named[name], text = value.groupdict().get("quoted") or value[0].rstrip(",;"), text[value.end() :]
+        words = [[word for word in piece.split() if word.strip(",;")] for piece in [*pieces, text]]
+        return cls(named, [word for piece in words for word in piece], len(words[0]))
 
     def number(self, name: str, word: str | None = None) -> int | None:
         """The option, or else that word."""
@@ -75,7 +84,8 @@ class Options:
     def links_and_rest(self) -> tuple[list[str], list[str]]:
         links, rest = [], []
         for word in self.words:
-            found = _links_in(word)
+            # "Class 10A" is a name. Such a problem is written cf10A, or after problems=.
+            found = [] if re.fullmatch(r"[0-9]{1,2}[A-Za-z][,;]?", word) else _links_in(word)
             links += found
             rest += [word] * (not found)
         for word in self.named.get("problems", "").replace(",", " ").split():
@@ -110,4 +120,9 @@ async def read_offer(links: list[str], uploads: Sequence[Upload], only: str) -> 
     for group in groups:
         draft = await read_message("", [replace(each, role=Role.STATEMENT) for each in group])
         statements.append((group[0].name, draft.problem))
-    return Offer(links, statements, packages, re.findall(r"\w+", only.upper()))
+    return Offer(links, statements, packages, _letters(only.upper()))
+
+
+def _letters(only: str) -> list[str]:
+    spelled = re.sub(r"\b([A-Z])\s*-\s*([A-Z])\b", lambda x: " ".join(map(chr, range(ord(x[1]), ord(x[2]) + 1))), only)
+    return list(dict.fromkeys(re.findall(r"\w+", spelled)))

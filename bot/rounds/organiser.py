@@ -1,13 +1,15 @@
 """`/practice ACTION`."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from itertools import pairwise
 
 from bot.commands import Audience, Command
 from bot.messages import Message, Turn
 from bot.reply import Block, Reply, notice
 from bot.rounds import verdicts
 from bot.rounds.finding import Finder
-from bot.rounds.options import Options, read_offer
+from bot.rounds.options import OPTIONS, Options, read_offer
 from bot.rounds.submitting import one_program
 from bot.rounds.times import START_EXAMPLES, minutes, moment
 from engine import Engine, Refusal
@@ -37,8 +39,10 @@ _FOR_ORGANISERS = {
     "rejudge": "Confirm the tests anew and judge again; or retry a problem that is not ready",
     "cancel": "Call off a round that has not begun",
 }
+_ABOUT_PLAY = ("recap", "problems", "board", "csv")
 ACTIONS = _FOR_ALL | _FOR_ORGANISERS
 
+_SEEN = "The group can see the problems in your message. To keep them secret, delete it."
 _EXAMPLE = "/practice create Friday round start=18:00 UTC length=2h 1790A 1790B abc307_c"
 
 
@@ -73,7 +77,7 @@ class Organiser:
             )
         if action == "create":
             return await self._create(turn, options)
-        contest = await self._finder.meant(turn.message, options, to_play=action in ("recap", "problems"))
+        contest = await self._finder.meant(turn.message, options, to_play=action in _ABOUT_PLAY)
         if action in _FOR_ALL:
             return await self._members_actions[action](turn, contest)
         if turn.user != contest.round.organiser and not (turn.message.group and await turn.message.is_moderator()):
@@ -81,7 +85,7 @@ class Organiser:
         if action == "cancel":
             await self._organising.cancel(contest)
             return notice(f"{contest.round.name} is called off.")
-        return verdicts.status(contest, await self._change(turn, contest, action, options))
+        return verdicts.status(contest, turn.user, await self._change(turn, contest, action, options))
 
     async def _create(self, turn: Turn, options: Options) -> Reply:
         message, (name, starts_at, rules) = turn.message, _plan(options, self._engine.clock())
@@ -91,7 +95,8 @@ class Organiser:
             await _offer(turn, options),
         )
         contest = await self._organising.create(name, place, turn.user, starts_at, rules, offer)
-        return verdicts.status(contest, "The round is set up. I will tell you when its problems are ready.")
+        reply = verdicts.status(contest, turn.user, "The round is set up. I will tell you when its problems are ready.")
+        return replace(reply, notes=reply.notes + [_SEEN] * (message.is_public and bool(contest.round.problems)))
 
     async def _change(self, turn: Turn, contest: Contest, action: str, options: Options) -> str:
         """Return what was done."""
@@ -141,6 +146,13 @@ class Organiser:
 
 def _plan(options: Options, now: float) -> tuple[str, float, Rules]:
     words = options.links_and_rest()[1]
+    # "start=18:00 UTC tomorrow" must not become a round called tomorrow that starts today.
+    stray = [word for word in words if word not in options.words[: options.leading]]
+    stray += [
+        word for word, then in pairwise(words) if word.lower() in OPTIONS and then[0].isdigit() and not then.isdigit()
+    ]
+    if stray:
+        raise Refusal(f"I cannot place the word {stray[0]}. Put the name first, and each option as in: {_EXAMPLE}")
     name = " ".join([*filter(None, [options.named.get("name")]), *words]).strip('"“”«» ')
     if missing := ["a name"] * (not name) + [f"{key}=" for key in ("start", "length") if key not in options.named]:
         raise Refusal(f"The round needs {' and '.join(missing)}, as in: {_EXAMPLE}\nA start can be {START_EXAMPLES}.")
@@ -150,4 +162,9 @@ def _plan(options: Options, now: float) -> tuple[str, float, Rules]:
 async def _offer(turn: Turn, options: Options) -> Offer:
     message = turn.message
     uploads = [*message.uploads, *(message.quoted.uploads if message.quoted else [])]
+    if message.is_public and any(each.suffix == ".zip" for each in uploads):
+        raise Refusal(
+            "The members can read that package's solutions, so delete it. Create the round without it, and send it "
+            "to me in a private chat with /practice add."
+        )
     return await read_offer(options.links_and_rest()[0], uploads, options.named.get("only", ""))

@@ -13,6 +13,7 @@ from bot.rounds.options import Options
 from bot.rounds.telling import Teller
 from engine import Engine, Program, Refusal
 from engine.programs import find_language, source_languages, supported_files
+from engine.rounds.gathering import MOST_PROBLEMS
 from engine.rounds.model import Phase
 from engine.rounds.store import Contest
 from engine.snippets import split_code
@@ -21,14 +22,15 @@ CHOICE_SECONDS = 300  # for which a file with no letter keeps its time
 
 
 class _Unsorted(NamedTuple):
-    id: str
+    user: str
+    asked_at: float
     round: int
     code: Program
     sent_at: float
 
 
 def options_beside_code(message: Message) -> Options:
-    return Options.read(message, split_code(message.text)[1] if is_code(message.text) else message.text)
+    return Options.read(message, split_code(message.text)[1] if is_code(message.text) else message.text, strict=False)
 
 
 async def one_program(engine: Engine, message: Message, options: Options) -> Program:
@@ -48,7 +50,7 @@ async def one_program(engine: Engine, message: Message, options: Options) -> Pro
 class Submitting:
     def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
         self._engine, self._rounds, self._finder, self._teller = engine, engine.rounds, finder, teller
-        self._unsorted: dict[str, _Unsorted] = {}  # by user
+        self._unsorted: dict[str, _Unsorted] = {}
         self.commands = {"submit": Command(self._submit, _in_private, slow=True, in_any_channel=True)}
         self.buttons = {"letter": Command(self._choose, privately, slow=True, in_any_channel=True)}
 
@@ -72,18 +74,23 @@ class Submitting:
             await self._judge(turn, contest, options.letter, code, sent_at)
             return None
         # A file's name is no guide: many call every solution a.cpp, and a wrong guess would cost twenty minutes.
-        self._unsorted = {user: x for user, x in self._unsorted.items() if x.sent_at > sent_at - CHOICE_SECONDS}
-        self._unsorted[turn.user] = unsorted = _Unsorted(secrets.token_hex(4), contest.id, code, sent_at)
+        now, key = self._engine.clock(), secrets.token_hex(4)
+        self._unsorted = {key: x for key, x in self._unsorted.items() if now < x.asked_at + CHOICE_SECONDS}
+        if sum(each.user == turn.user for each in self._unsorted.values()) >= MOST_PROBLEMS:
+            raise Refusal("Send the file with the caption /submit and its problem's letter.")
+        self._unsorted[key] = _Unsorted(turn.user, now, contest.id, code, sent_at)
         letters = [contest.round.letter(each.number) for each in contest.round.open_problems]
-        buttons = [Button(letter, f"letter {unsorted.id} {letter}") for letter in letters]
-        return notice(f"Which problem of {contest.round.name} is {code.name} for? Its time is already taken.", *buttons)
+        buttons = [Button(letter, f"letter {key} {letter}") for letter in letters]
+        return notice(
+            f"Which problem of {contest.round.name} is {code.name} for? Its time holds for five minutes.", *buttons
+        )
 
     async def _choose(self, turn: Turn) -> None:
         key, letter = turn.message.text.split()
-        unsorted = self._unsorted.get(turn.user)
-        if not unsorted or unsorted.id != key or self._engine.clock() > unsorted.sent_at + CHOICE_SECONDS:
+        unsorted = self._unsorted.get(key)
+        if not unsorted or unsorted.user != turn.user or self._engine.clock() > unsorted.asked_at + CHOICE_SECONDS:
             raise Refusal("I no longer have that file. Send it again, with /submit and its letter.")
-        del self._unsorted[turn.user]
+        del self._unsorted[key]
         contest = await self._finder.numbered(turn.message, unsorted.round)
         await self._judge(turn, contest, letter, unsorted.code, unsorted.sent_at)
 

@@ -91,10 +91,15 @@ def flag(contest: Contest, submission: Submission) -> str | None:
     return f"⚑ Solution {submission.number} ({whose}) {standing}. {'; '.join(reasons)}".rstrip(".") + "."
 
 
-def status(contest: Contest, lead: str = "") -> Reply:
+def sees_flags(contest: Contest, user: str) -> bool:
+    """To somebody who plays, they would give away frozen verdicts and whom to hack."""
+    return contest.round.is_past or user not in contest.round.members
+
+
+def status(contest: Contest, user: str, lead: str = "") -> Reply:
     played = contest.round
     lines = [_readiness(played.letter(each.number), each) for each in played.problems]
-    flags = [text for each in contest.submissions if (text := flag(contest, each))]
+    flags = [text for each in contest.submissions if (text := flag(contest, each)) and sees_flags(contest, user)]
     advice = ["It has no problem yet. Add some with /practice add, which also works in our private chat."] * (not lines)
     states = {each.readiness for each in played.problems}
     if Readiness.UNREAD in states:

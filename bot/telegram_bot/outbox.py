@@ -1,5 +1,5 @@
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -53,17 +53,33 @@ class TelegramOutbox:
 
     async def display(self, chat: str, channel: str, reply: Reply, over: str | None) -> str:
         shown = fit(reply, characters=MessageLimit.CAPTION_LENGTH)
-        [picture], caption, buttons = shown.files, markup(shown), keyboard(shown)
-        if over:
-            media = telegram.InputMediaPhoto(picture.content, caption, filename=picture.name)
-            edit = partial(self._bot.edit_message_media, media, number_in(chat), number_in(over), reply_markup=buttons)
-            with _reaching():
-                try:
-                    await patiently(edit)
-                except BadRequest as error:
-                    over = over if "not modified" in error.message else None
-            if over:
-                return over
-        parts = {"caption": caption, "reply_markup": buttons, "filename": picture.name, **_place(chat, channel)}
+        [picture], text, buttons = shown.files, markup(shown), keyboard(shown)
+        old: dict[str, Any] = {
+            "chat_id": number_in(chat),
+            "message_id": over and number_in(over),
+            "reply_markup": buttons,
+        }
+        new = {**_place(chat, channel), "reply_markup": buttons}
+        media = telegram.InputMediaPhoto(picture.content, text, filename=picture.name)
         with _reaching():
-            return message_name(await patiently(partial(self._bot.send_photo, photo=picture.content, **parts)))
+            try:
+                send = partial(self._bot.send_photo, photo=picture.content, caption=text, filename=picture.name, **new)
+                return await _edit_or_send(over, partial(self._bot.edit_message_media, media, **old), send)
+            except BadRequest as error:
+                if "rights" not in error.message:  # to send photos
+                    raise
+            edit = partial(self._bot.edit_message_text, text, **old)
+            return await _edit_or_send(over, edit, partial(self._bot.send_message, text=text, **new))
+
+
+async def _edit_or_send(
+    over: str | None, edit: Callable[[], Awaitable[object]], send: Callable[[], Awaitable[telegram.Message]]
+) -> str:
+    try:
+        if over:
+            await patiently(edit)
+            return over
+    except BadRequest as error:
+        if over and "not modified" in error.message:
+            return over
+    return message_name(await patiently(send))

@@ -22,6 +22,10 @@ from engine.rounds.store import Contest
 from engine.texts import KIB
 
 _MOST_CHARACTERS = 64 * KIB * KIB  # of one problem's inputs
+_DISPUTED = (
+    "Its references have disagreed on an input, so one is faulty. They agree on every test, but give your accepted "
+    "solution with /practice solution, or withdraw the problem with /practice remove."
+)
 
 
 class Overtaken(Exception):
@@ -63,6 +67,8 @@ class Bench:
         of_failure = judged.status is Status.REJECTED
         text = (await self._store.cases(self._contest, self.problem))[judged.failed[0]].input if of_failure else None
         result = await self.stress(text)
+        if result.outcome is Outcome.UNCONFIRMED and result.verdict is None and result.input:
+            await self.confirmed(result.input, Origin.SEARCH)  # the references disagreed on it
         is_found = result.outcome is Outcome.COUNTEREXAMPLE
         found = Examination(of_failure=of_failure, revision=self._revision)
         if is_found and result.evidence and self.submission.has_code:
@@ -104,8 +110,20 @@ class Bench:
     async def confirmed(self, text: str, origin: Origin) -> Case | None:
         materials, case = (await self._sources())[1], Case(input=text, origin=origin)
         async with self._context.deadline(), Boxes(await self._context.backend(silently)) as boxes:
-            await confirm_answers(await Jury.load(boxes, materials.whole_kit), materials.problem, [case])
+            await self.confirm(await Jury.load(boxes, materials.whole_kit), materials, [case])
         return case if case.answers else None
+
+    async def confirm(self, jury: Jury, materials: Materials, cases: list[Case]) -> bool:
+        """Return whether references disagreed, which the organiser is then told."""
+        if conflicts := await confirm_answers(jury, materials.problem, cases):
+            assert materials.kit
+            if not (materials.accepted or materials.kit.has_trusted_reference):
+                group = self._contest.round.place.group
+                await self._context.library.quarantine(materials.problem, group, materials.kit, None)
+            if _DISPUTED not in self.problem.notes:
+                self.problem.notes.insert(0, _DISPUTED)
+                await self._store.save(self._contest)
+        return bool(conflicts)
 
     async def append(self, case: Case) -> int:
         """Return its index."""

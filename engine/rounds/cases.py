@@ -25,8 +25,8 @@ _DRAWS = {
     "small": 30,
     "extreme": 18,
     "medium": 6,
-    "maximum": 5,
-    "worst": 4,
+    "maximum": 8,
+    "worst": 6,
 }
 _PACKAGE_TESTS = 100
 _MOST_CHARACTERS = 32 * KIB * KIB
@@ -52,6 +52,9 @@ async def draw(jury: Jury, problem: Problem, earlier: Sequence[str], seed: int) 
     for stage in stages:
         for text in await _take(stage, max(1, _DRAWS[stage.name] // alike[stage.name])):
             origins.setdefault(text, Origin.LARGE if stage.is_large else Origin.SMALL)
+    # A stage for large inputs draws a short one now and then.
+    longest = max(map(len, origins), default=0)
+    origins = {text: origin if 4 * len(text) >= longest else Origin.SMALL for text, origin in origins.items()}
     cases, room = [], _MOST_CHARACTERS
     for text in sorted(origins.keys() - set(samples), key=lambda text: (len(text), text)):
         if (room := room - len(text)) >= 0:
@@ -81,15 +84,15 @@ async def confirm_answers(jury: Jury, problem: Problem, cases: Sequence[Case]) -
     """
     official = {sample.input: sample.output for sample in problem.official_samples}
     layout, conflicts = Layout(jury, problem.samples), []
+    # A brute force that has timed out is spared larger inputs, except an added test that it has answered before.
+    proven = {each.input for each in cases if each.answers and each.origin in (Origin.HACK, Origin.SEARCH)}
     for case in cases:
         case.answers = {official[case.input]: [SAMPLE]} if case.input in official else {}
     small = [each for each in cases if not each.answers and each.origin is Origin.SMALL]
     others = [[each] for each in cases if not each.answers and each.origin is not Origin.SMALL]
     until, reach = time.monotonic() + _CONFIRM_SECONDS, Patience(0).reach
     for group, seconds in [(small, _SMALL_SECONDS), *((each, _LARGE_SECONDS) for each in others)]:
-        # A brute force that has timed out is spared larger inputs, except one that was sent to be tried.
-        spared = None if any(each.origin in (Origin.HACK, Origin.SEARCH) for each in group) else reach
-        patience = Patience(until, seconds, reach=spared)
+        patience = Patience(until, seconds, reach=None if any(each.input in proven for each in group) else reach)
         with contextlib.suppress(KitFault):  # such as a checker that is too slow for a large output
             verdicts = await jury.screen([each.input for each in group])
             valid = [each for each, verdict in zip(group, verdicts, strict=True) if verdict.text is not None]

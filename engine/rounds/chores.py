@@ -98,5 +98,11 @@ def chores(contest: Contest, awaited: set[int]) -> Iterator[Chore]:
                 yield Chore(Kind.REVEAL, contest, each)
             elif each.number in in_recap or (is_passing and not each.upsolves):
                 yield Chore(Kind.EXAMINE, contest, each)
-        elif is_passing and played.is_past and each.examination and each.examination.to_add:
+        elif (
+            is_passing
+            and played.is_past
+            and each.examination
+            and each.examination.to_add
+            and played.problem(each.problem).is_open
+        ):
             yield Chore(Kind.ADD, contest, each)

@@ -25,7 +25,7 @@ TICK_SECONDS = 0.5
 LATE_SECONDS = 5  # for files that were sent in time and are still on their way, also after a restart
 RETRY_SECONDS = (0, 10, 60, 300)  # after each fault of ours
 
-_PREPARING_AT_ONCE = 2
+_PREPARING_AT_ONCE = 2  # and one more for a live round
 _OUR_FAULT = "A fault of ours kept it from being judged. It costs nothing, and the organiser can rejudge it."
 
 
@@ -96,12 +96,12 @@ class Conductor:
 
     def _start_some(self, waiting: list[Chore]) -> None:
         now, workers = self._context.clock(), self._context.settings.workers
-        for chore in sorted(waiting, key=lambda each: (each.kind, each.subject.number)):
+        for chore in sorted(waiting, key=lambda each: (each.kind, each.contest.round.starts_at, each.subject.number)):
             running = [each for each, _ in self._running.values()]
             kinds = Counter(each.kind for each in running)
             urgent = [each for each in running if each.kind < Kind.PREPARE]
             if chore.kind is Kind.PREPARE:
-                has_room = kinds[Kind.PREPARE] < _PREPARING_AT_ONCE
+                has_room = kinds[Kind.PREPARE] < _PREPARING_AT_ONCE + chore.contest.round.is_live
             elif chore.kind is Kind.EXAMINE:  # in idle time, and with a core to spare while members may submit
                 has_room = not urgent and kinds[Kind.EXAMINE] < (1 if chore.contest.round.is_live else workers)
             else:
@@ -151,8 +151,11 @@ class Conductor:
         elif isinstance(subject, Hack):
             subject.message = "A fault of ours kept this hack from being tried. Send it again."
         elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
-            kept = subject.judgement or Judgement(status=Status.UNJUDGED, detail=_OUR_FAULT)
-            kept.doubts.append("a fault of ours kept it from meeting all tests")
+            kept = subject.judgement
+            if kept and kept.status is Status.PASSED:
+                kept.doubts.append("a fault of ours kept it from meeting all tests")
+            else:  # an old rejection may rest on a test that no longer counts
+                kept = Judgement(status=Status.UNJUDGED, detail=_OUR_FAULT)
             await bench.record(kept, bench.problem.inputs)
         else:
             assert subject.judgement

@@ -21,8 +21,7 @@ class Embargo:
     async def require_open(self, group: str | None, link: str | None, identity: str | None) -> None:
         """An answer in the group would show the members failing inputs, and the references in its evidence."""
         for live in await self._live() if group else []:
-            known = {name for each in live.problems for name in (each.link, each.identity) if name}
-            if live.place.group == group and known & {link, identity}:
+            if live.place.group == group and live.has_problem(link, identity):
                 raise Refusal(f"That problem is in the round {live.name}, and is paused here {self._until(live)}.")
 
     async def _live(self) -> list[Round]:

@@ -37,6 +37,7 @@ class Offer:
     statements: Sequence[tuple[str, ProblemSource]] = ()
     packages: Sequence[tuple[str, bytes]] = ()  # zips
     letters: Sequence[str] = ()  # which problems of a whole contest; by default, all
+    unread: Sequence[str] = ()  # links that wait for a statement; any other link and a file are two problems
 
 
 class Gathered(NamedTuple):
@@ -55,7 +56,7 @@ async def gather(context: Context, offer: Offer, group: str, user: str) -> list[
         indexes = await asyncio.to_thread(_indexes, statement)
         if missing := [letter for letter in offer.letters if indexes and letter not in indexes]:
             raise Refusal(f"{name} holds problems {', '.join(indexes)}, and no {missing[0]}.")
-        if len(offer.statements) == 1 and links and (indexes or len(links) == 1):
+        if len(offer.statements) == 1 and links and (indexes or (len(links) == 1 and links[0] in offer.unread)):
             sources, links = [(name, statement.model_copy(update={"link": link})) for link in links], []
         else:
             chosen: Sequence[str | None] = (indexes and (offer.letters or indexes)) or [None]

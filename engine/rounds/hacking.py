@@ -11,7 +11,6 @@ from engine.kits.loading import Boxes
 from engine.programs import Program
 from engine.results import Outcome, Verdict
 from engine.rounds.bench import Bench
-from engine.rounds.cases import confirm_answers
 from engine.rounds.model import Attack, Case, Hack, Materials, Origin, Status
 from engine.rounds.store import Contest
 from engine.stress.wording import VERDICT_NAMES
@@ -43,7 +42,7 @@ async def _attempt(context: Context, contest: Contest, hack: Hack, bench: Bench)
         raise _Missed("That solution no longer passes, so there is nothing to hack.")
     attack, materials = await store.attack(contest, hack), await store.materials(contest, bench.problem)
     async with context.deadline(), Boxes(await context.backend(silently)) as boxes:
-        cases = await _confirmed_inputs(boxes, attack, materials)
+        cases = await _confirmed_inputs(bench, boxes, attack, materials)
     known = await store.cases(contest, bench.problem)
     judged = await bench.verdict(known + cases, len(known))
     if judged.status is not Status.REJECTED:
@@ -67,7 +66,7 @@ async def _attempt(context: Context, contest: Contest, hack: Hack, bench: Bench)
     return f"{VERDICT_NAMES[judged.verdict]}. The input joins the tests, and every passing solution meets it."
 
 
-async def _confirmed_inputs(boxes: Boxes, attack: Attack, materials: Materials) -> list[Case]:
+async def _confirmed_inputs(bench: Bench, boxes: Boxes, attack: Attack, materials: Materials) -> list[Case]:
     texts = await _generate(boxes, attack.generator) if attack.generator else [attack.input or ""]
     jury = await Jury.load(boxes, materials.whole_kit)
     screened = await jury.screen([text.rstrip() + "\n" for text in texts])
@@ -75,7 +74,7 @@ async def _confirmed_inputs(boxes: Boxes, attack: Attack, materials: Materials) 
     if not valid:
         raise _Missed(f"That input is not valid for this problem: {clip(screened[0].fault or '', 300)}")
     cases = [Case(input=text, origin=Origin.HACK) for text in valid]
-    conflicts = await confirm_answers(jury, materials.problem, cases)
+    conflicts = await bench.confirm(jury, materials, cases)
     if not (confirmed := [each for each in cases if each.answers]):
         cause = "The references disagree on that input" if conflicts else "Too few references can answer that input"
         raise _Missed(f"{cause}, so it cannot count." + " Try a smaller one." * (not conflicts))

@@ -21,10 +21,12 @@ from engine.rounds.model import Case, Judgement, Materials, Origin, Status
 from engine.stress.confirming import fail_afresh
 from engine.stress.contestant import Contestant, require_portable
 from engine.stress.finding import Doubt, Finding
+from engine.stress.layout import can_cast_doubt
 from engine.stress.trial import Answers, Trial
 from engine.stress.wording import VERDICT_NAMES
 from sandbox import CompileError
 
+_MAY_BE_RIGHT = (Doubt.SPLIT, Doubt.BORDERLINE, Doubt.TRAILING_SPACE)  # a comparison accepts it, or nearly
 _MOST_DOUBTS = 12
 _SURVEY_SECONDS = 1
 _SURVEY_CHARACTERS = 2000
@@ -64,7 +66,7 @@ async def judge(boxes: Boxes, program: Program, materials: Materials, cases: lis
 async def _load(boxes: Boxes, part: Part, *, form: bool = False, checker: bool = False) -> LoadedPart:
     """Only what is asked for is given a box. No reference is."""
     wanted = Part(name=part.name, model=part.model)
-    if form and part.format and part.model:
+    if form and part.format and part.model and can_cast_doubt(part.format):
         wanted = wanted.model_copy(update={"format": part.format})
     if checker and part.comparison and part.comparison.checker:
         wanted = wanted.model_copy(update={"comparison": part.comparison})
@@ -82,7 +84,7 @@ class _Judging:
 
     async def run(self, start: int) -> Judgement:
         tests = [at for at in self._tests if at >= start]
-        judged = Judgement(status=Status.PASSED)
+        judged, unvouched = Judgement(status=Status.PASSED), 0
         async with aclosing(self._outcomes(tests, time.monotonic() + 3600)) as outcomes:
             async for at, is_right in outcomes:
                 if is_right:
@@ -98,18 +100,23 @@ class _Judging:
                 judged.passed += finding is None
                 what = f"possible {VERDICT_NAMES[finding.verdict].lower()}" if finding else "a failure"
                 judged.doubts.append(f"{what} on test {position}: {finding.doubt if finding else Doubt.NOT_REPEATED}")
-                if len(judged.doubts) >= _MOST_DOUBTS and judged.passed < position / 2 and not start:
+                unvouched += finding is not None and finding.doubt not in _MAY_BE_RIGHT
+                if unvouched >= _MOST_DOUBTS and 2 * unvouched > position and not start:
+                    tests = tests[:position]
                     break
-        if not start and 2 * judged.passed < len(tests):
+        # Or a program that only kills itself, or only crashes the checker, would pass.
+        if not start and 2 * unvouched > len(tests):
             judged.status = Status.UNJUDGED
             judged.detail = f"It passed too few tests to count, but no failure could be confirmed ({judged.doubts[0]})."
         return judged
 
-    async def _outcomes(self, tests: list[int], until: float) -> AsyncGenerator[tuple[int, bool], None]:
-        """Large tests go one by one, so that a wrong solution is not run on the rest of them."""
+    async def _outcomes(self, tests: list[int], until: float) -> AsyncGenerator[tuple[int, bool | None], None]:
+        """Whether each is right; None if that is unclear. Large tests go one by one, so a failure spares the rest."""
         while tests and time.monotonic() < until:
             small = list(takewhile(lambda at: self._cases[at].origin is not Origin.LARGE, tests))
             cases = [self._cases[at] for at in small or tests[:1]]
+            if not small:
+                await self._contestant.calibrate()  # or a time-out would have to be run once more
             runs = await self._contestant.run([each.input for each in cases], Patience(time.monotonic() + 1))
             attempts = [
                 Attempt(case.input, run.stdout.decode(errors="replace"), next(iter(case.answers)))
@@ -118,7 +125,11 @@ class _Judging:
             ]
             rulings = iter(await self._comparers.rule(attempts))
             for at, run in zip(tests, runs, strict=False):
-                yield at, run.ok and all(ruling.accepted for ruling in next(rulings))
+                if run.ok:
+                    accepted = {ruling.accepted for ruling in next(rulings)}
+                    yield at, accepted.pop() if len(accepted) == 1 else None
+                else:
+                    yield at, None if self._contestant.breach(run).doubt else False
             tests = tests[len(runs) :]
 
     async def _again(self, at: int) -> Finding | None:
@@ -132,4 +143,5 @@ class _Judging:
     async def _survey(self, tests: list[int]) -> list[int]:
         """The further small tests that a wrong solution fails, for the recap."""
         small = [at for at in tests if len(self._cases[at].input) < _SURVEY_CHARACTERS]
-        return [at async for at, is_right in self._outcomes(small, time.monotonic() + _SURVEY_SECONDS) if not is_right]
+        outcomes = self._outcomes(small, time.monotonic() + _SURVEY_SECONDS)
+        return [at async for at, is_right in outcomes if is_right is False]

@@ -196,6 +196,7 @@ class Round(BaseModel):
     phase: Phase = Phase.SCHEDULED
     held_since: float | None = None  # its start came before its problems were ready
     called_off: str = ""  # why; it is then deleted once that has been said
+    frozen_at: float | None = None  # kept once a frozen round is lengthened
     coding_ended_at: float | None = None  # if before its time
     hacking_ended_at: float | None = None
     problems: list[RoundProblem] = []
@@ -213,7 +214,7 @@ class Round(BaseModel):
 
     @property
     def freezes_at(self) -> float:
-        return self.starts_at + (self.rules.minutes - self.rules.freeze_minutes) * MINUTE
+        return self.frozen_at or self.starts_at + (self.rules.minutes - self.rules.freeze_minutes) * MINUTE
 
     @property
     def contestants(self) -> dict[str, Player]:
@@ -232,6 +233,9 @@ class Round(BaseModel):
     @property
     def open_problems(self) -> list[RoundProblem]:
         return [each for each in self.problems if each.is_open]
+
+    def has_problem(self, link: str | None, identity: str | None) -> bool:
+        return any({each.link, each.identity} & {link, identity} - {None} for each in self.problems)
 
     def call_off(self, why: str) -> None:
         self.phase, self.called_off, self.problems = Phase.OVER, why, []

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import unicodedata
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from engine.context import Context
@@ -16,7 +17,7 @@ from engine.rounds.model import MINUTE, Materials, Phase, Place, Readiness, Roun
 from engine.rounds.store import Contest
 from engine.texts import clip
 
-InTurn = Callable[[Callable[[], Awaitable[Any]], str], Awaitable[Any]]
+InTurn = Callable[[Callable[[], Awaitable[Any]], str, bool], Awaitable[Any]]
 
 NAME_CHARACTERS = 60
 MOST_DAYS_AHEAD = 30
@@ -30,6 +31,7 @@ BOUNDS = {
 }
 
 _MOST_ORGANISED = 3  # by one user at a time
+_MOST_MADE = 3 * MOST_PROBLEMS
 _MOST_REVISIONS = 20
 _LATE_SECONDS = 120  # a start that is no further in the past means now
 
@@ -46,7 +48,7 @@ class Organising:
         self._creating = asyncio.Lock()
 
     async def create(self, name: str, place: Place, user: str, starts_at: float, rules: Rules, offer: Offer) -> Contest:
-        """Reading the problems counts as one of the user's jobs."""
+        """It counts as one of the user's jobs."""
         made = Round(
             name=_name(name),
             place=place,
@@ -56,7 +58,7 @@ class Organising:
             seed=secrets.randbelow(1000),
         )
         await self._require_room(place, user)
-        found = await self._gather(offer, place, user)
+        found = await self._gather(offer, place, user, free=False)
         _plan(made, found)
         async with self._creating:
             await self._require_room(place, user)
@@ -67,7 +69,10 @@ class Organising:
     async def add(self, contest: Contest, user: str, offer: Offer) -> None:
         """A statement for a link that could not be read fills that link's place."""
         _require(contest, Phase.SCHEDULED, Phase.CODING)
-        if not (found := await self._gather(offer, contest.round.place, user)):
+        offer = replace(
+            offer, unread=[x.link for x in contest.round.problems if x.link and x.readiness is Readiness.UNREAD]
+        )
+        if not (found := await self._gather(offer, contest.round.place, user, free=True)):
             raise Refusal("Add a link, or attach a statement, a contest's saved page or a package's zip.")
         await self._take(contest, found)
 
@@ -109,6 +114,8 @@ class Organising:
             _require(contest, Phase.SCHEDULED, Phase.CODING)
         if played.phase is not Phase.SCHEDULED and "reveal_minutes" in rules:
             raise Refusal("The penalty for a reveal cannot change once the round has begun.")
+        if played.phase is not Phase.SCHEDULED and rules.get("hack_minutes") and not played.rules.hack_minutes:
+            raise Refusal("Members have sent their code as private, so a hack phase cannot be added now.")
         changed, new_name = (
             _checked(played.rules.model_copy(update=rules)),
             played.name if name is None else _name(name),
@@ -117,7 +124,8 @@ class Organising:
             raise Refusal("That length is already over. To stop now, use /practice end.")
         if starts_at is not None:
             played.starts_at, played.held_since = self._start(starts_at), None
-        played.name, played.rules = new_name, changed
+        played.name = new_name
+        self._change_rules(played, changed)
         await self._store.save(contest)
 
     async def extend(self, contest: Contest, minutes: int) -> None:
@@ -128,7 +136,9 @@ class Organising:
         rule = "hack_minutes" if played.phase is Phase.HACKING else "minutes"
         if minutes < 1:
             raise Refusal("Extend it by one minute or more.")
-        played.rules = _checked(played.rules.model_copy(update={rule: getattr(played.rules, rule) + minutes}))
+        self._change_rules(
+            played, _checked(played.rules.model_copy(update={rule: getattr(played.rules, rule) + minutes}))
+        )
         await self._store.save(contest)
 
     async def end(self, contest: Contest) -> None:
@@ -149,10 +159,13 @@ class Organising:
         await self._store.save(contest)
         await self._conductor.stop_work(contest)
 
-    async def _gather(self, offer: Offer, place: Place, user: str) -> list[Gathered]:
-        if not (offer.links or offer.statements or offer.packages):
-            return []
-        found: list[Gathered] = await self._in_turn(lambda: gather(self._context, offer, place.group, user), user)
+    def _change_rules(self, played: Round, rules: Rules) -> None:
+        if played.phase is Phase.CODING and played.rules.freeze_minutes and self._context.clock() >= played.freezes_at:
+            played.frozen_at = played.freezes_at
+        played.rules = rules
+
+    async def _gather(self, offer: Offer, place: Place, user: str, free: bool) -> list[Gathered]:
+        found: list[Gathered] = await self._in_turn(lambda: gather(self._context, offer, place.group, user), user, free)
         return found
 
     async def _take(self, contest: Contest, found: list[Gathered]) -> None:
@@ -199,6 +212,8 @@ def _plan(played: Round, found: list[Gathered]) -> dict[int, tuple[RoundProblem,
         planned[number] = problem, materials
     if len(planned) > MOST_PROBLEMS:
         raise Refusal(f"That would make {len(planned)} problems, and a round has up to {MOST_PROBLEMS}.")
+    if max(planned, default=0) > _MOST_MADE:
+        raise Refusal(f"This round has had {_MOST_MADE} problems, counting those removed, which is the limit.")
     return planned
 
 

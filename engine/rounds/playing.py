@@ -12,7 +12,7 @@ from engine.programs import Program
 from engine.results import Outcome, Result, Verdict
 from engine.rounds.chores import needs_examining
 from engine.rounds.conductor import Conductor
-from engine.rounds.model import Attack, Hack, Phase, Player, RoundProblem, Status, Submission
+from engine.rounds.model import MINUTE, Attack, Hack, Phase, Player, Round, RoundProblem, Status, Submission
 from engine.rounds.organising import tidy_name
 from engine.rounds.standings import standings
 from engine.rounds.store import Contest
@@ -37,11 +37,17 @@ class Playing:
             return
         if played.phase is Phase.HACKING:
             raise Refusal("Coding has ended. You can join for upsolving once the round is over.")
+        if played.is_live and await self._has_had_help(played, user):
+            raise Refusal("You have tested one of its problems since it began. You can join for upsolving afterwards.")
         if len(played.members) >= MOST_MEMBERS:
             raise Refusal(f"The round is full, with {MOST_MEMBERS} members.")
         played.members[user] = Player(name=tidy_name(name) or "(no name)", joined_at=self._context.clock())
         await self._store.link(contest, user)
         await self._store.save(contest)
+
+    async def _has_had_help(self, played: Round, user: str) -> bool:
+        recent = [each.problem for each in await self._context.history.of(user) if each.ended_at >= played.starts_at]
+        return any(played.has_problem(each.link, each.read.identity if each.read else None) for each in recent)
 
     async def leave(self, contest: Contest, user: str) -> None:
         played = contest.round
@@ -69,6 +75,8 @@ class Playing:
             upsolves = sent_at >= played.ends_at or user not in played.contestants
             if upsolves and played.is_live:
                 raise Refusal("Coding has ended. Upsolving opens when the hack phase is over.")
+            if upsolves:
+                await self._context.embargo.require_free(user)
             if not problem.is_open:
                 raise Refusal(f"Problem {played.letter(problem.number)} is not open.")
             submission = Submission(
@@ -81,7 +89,7 @@ class Playing:
                 digest=hashlib.sha256(f"{code.language} {code.source.strip()}".encode()).hexdigest()[:16],
                 upsolves=upsolves,
             )
-            _require_within_limits(contest, submission)
+            _require_within_limits(contest, submission, self._context.clock())
             await self._store.add(contest, submission, code)
             return submission
 
@@ -196,9 +204,11 @@ class Playing:
             raise Refusal(f"You have not joined {contest.round.name}. Press Join on its message in the group.")
 
 
-def _require_within_limits(contest: Contest, new: Submission) -> None:
+def _require_within_limits(contest: Contest, new: Submission, now: float) -> None:
     own = [each for each in contest.submissions if each.user == new.user]
-    if sum(each.status is None and contest.is_due(each) for each in own) >= MOST_WAITING:
+    # Files that a platform held while the bot was down arrive at once, and could not be sent again in time.
+    is_prompt = now - new.sent_at < MINUTE
+    if is_prompt and sum(each.status is None and contest.is_due(each) for each in own) >= MOST_WAITING:
         raise Refusal(f"{MOST_WAITING} of your solutions are still being judged. Send this one when they are done.")
     if sum(each.sent_at > new.sent_at - DAY for each in own) >= MOST_A_DAY:
         raise Refusal(f"You have sent {MOST_A_DAY} solutions to this round within a day, which is the limit.")

@@ -30,6 +30,10 @@ class Preparation:
         self._contest, self._round, self._problem = contest, contest.round, problem
         self._payer = Payer(contest.round.organiser, Purpose.AHEAD)
 
+    @property
+    def _is_in_play(self) -> bool:
+        return self._problem.is_open and self._round.phase is not Phase.SCHEDULED
+
     async def run(self) -> None:
         problem, wanted = self._problem, self._problem.wanted
         materials, cases, readiness = None, None, Readiness.READY
@@ -50,7 +54,7 @@ class Preparation:
                 await self._store.put_cases(self._contest, problem, cases)
                 await self._store.put_materials(self._contest, problem, materials)
                 problem.can_validate = any(part.format or part.validator for part in materials.whole_kit.parts)
-            elif problem.is_open:
+            elif self._is_in_play:
                 readiness, notes = Readiness.READY, [f"Its tests could not be confirmed anew, and stay. {notes[0]}"]
             problem.readiness, problem.notes = readiness, notes
             problem.retry_at = self._context.clock() + RETRY_SECONDS * (readiness is Readiness.WAITING)
@@ -77,7 +81,9 @@ class Preparation:
             await self._require_sound(materials, jury, conflicts)
             if await self._add_third_reference(materials, jury, boxes, cases):
                 conflicts = await confirm_answers(jury, problem, cases)
-        materials.kit = Kit(parts=[part.model_copy(update={"tests": []}) for part in materials.kit.parts])
+        materials.kit = Kit(
+            parts=[part.model_copy(update={"tests": _short(part.tests)}) for part in materials.kit.parts]
+        )
         if not any(each.answers and each.origin is not Origin.SAMPLE for each in cases) and (conflicts or _left(cases)):
             raise Refusal("No input beyond the samples has a confirmed answer.")
         return cases, notes + _notes(materials, cases, conflicts)
@@ -91,7 +97,7 @@ class Preparation:
             materials.kit = trusted.kit
         elif stored := await library.stored(problem, group):
             materials.kit = self._suited(materials, stored)
-        elif not self._problem.is_open:
+        elif not self._is_in_play:
             materials.kit = self._suited(
                 materials, await library.obtain(problem, group, self._payer, backend, silently)
             )
@@ -123,7 +129,7 @@ class Preparation:
             if not materials.kit.has_trusted_reference:
                 group = self._round.place.group
                 await self._context.library.quarantine(materials.problem, group, materials.kit, conflict.input)
-            if not self._problem.is_open:
+            if not self._is_in_play:
                 raise AuditionFailed("Its references give conflicting answers to a valid input.")
             return
 
@@ -144,6 +150,11 @@ class Preparation:
             materials.kit = self._suited(materials, longer)
             return True
         return False
+
+
+def _short(tests: list[str]) -> list[str]:
+    """A package's tests are among the cases now. A search needs only a few, to guess the input's layout from."""
+    return [text for text in tests if len(text) < 2000][-5:]
 
 
 def _left(cases: Sequence[Case]) -> list[Case]:

@@ -66,10 +66,12 @@ class Rounds:
     async def worst_input(self, contest: Contest) -> Breaker | None:
         """The test that the most solutions were seen to fail; of equals, the earliest, which is the smallest."""
         played = contest.round
+        live = [each.round for each in await self.store.awake() if each.round.is_live]
+        shown = {x.number for x in played.open_problems if not any(y.has_problem(x.link, x.identity) for y in live)}
         failures = Counter(
             (each.problem, index)
             for each in contest.submissions
-            if each.judgement and not each.upsolves and played.problem(each.problem).is_open
+            if each.judgement and not each.upsolves and each.problem in shown
             for index in each.judgement.failed
         )
         if not failures:

@@ -61,13 +61,17 @@ class Contestant:
             seconds=patience.seconds_left,
             fresh=patience.fresh or self.always_fresh,
         )
-        if runs[-1].ending is Ending.CPU_TIME and self._slowness is None:
+        if runs[-1].ending is Ending.CPU_TIME and self._slowness is None and await self.calibrate() > 1:
+            runs[-1:] = await self.run([texts[len(runs) - 1]], patience)
+        return runs
+
+    async def calibrate(self) -> float:
+        """Return how many times slower than a judge this host is. It is measured once."""
+        if self._slowness is None:
             loop = await self.box.build(LANGUAGES["python"], _CALIBRATION, "calibration")
             measured = await self.box.run(loop, Call(), Limits(30))
             self._slowness = max(1, measured.cpu_seconds / _CALIBRATION_SECONDS)
-            if self._slowness > 1:
-                runs[-1:] = await self.run([texts[len(runs) - 1]], patience)
-        return runs
+        return self._slowness
 
     def breach(self, run: Run) -> Breach:
         """Say how a run that did not end well failed."""

@@ -1,9 +1,17 @@
 """Doubts about an input's layout, where a model's format can follow the statement and still differ from the judge."""
 
+import re
 from collections.abc import Sequence
 
 from engine.kits.jury import Jury
 from engine.problems.problem import Sample
+
+_RUNS_TO_THE_END = re.compile(r"\.more\(")
+_OPTIONAL_WORDS = re.compile(r"\.more_on_line\(|\.word\(\s*0\b")
+
+
+def can_cast_doubt(format_source: str) -> bool:
+    return bool(_RUNS_TO_THE_END.search(format_source) or _OPTIONAL_WORDS.search(format_source))
 
 
 class Layout:
@@ -17,7 +25,7 @@ class Layout:
 
         With no count in the input, only a sample can show that a solution must read more than one.
         """
-        form = next((form for form in self._formats if form.runs_to_the_end), None)
+        form = next((form for form in self._formats if _RUNS_TO_THE_END.search(form.source)), None)
         if form is None:
             return False
         if self._sample_turns is None:
@@ -27,6 +35,6 @@ class Layout:
 
     async def respaced(self, text: str) -> str | None:
         """Where a line ends in an empty word, a judge may write "2 " for our "2". Return that form, if any."""
-        form = next((form for form in self._formats if form.has_optional_words), None)
+        form = next((form for form in self._formats if _OPTIONAL_WORDS.search(form.source)), None)
         padded = await form.padded(text) if form else text
         return padded if padded != text else None

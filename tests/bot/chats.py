@@ -153,7 +153,7 @@ class TelegramChat(Chat):
         server.members[-HOME, MODERATOR] = "creator"
 
     def practice(self, action, *files, user=MODERATOR, group=HOME, **options):
-        group = None if action == "solution" else group
+        group = None if action in ("solution", "add") else group
         return self.command(f"practice {action}", user, group, **options, **{x[0]: x for x in files})
 
     def submit(self, letter, file, user, **options):

@@ -58,15 +58,16 @@ async def test_five_members_three_problems_a_tie_a_hack_a_rejudge_and_restarts(p
     start = clock.now + 1800
     async with platform(clock=clock, jobs_per_day=1) as chat:
         chat.server.names.update(NAMES)
-        files = statement("Total", 6), statement("Largest", 3), package()
+        files = statement("Total", 6), statement("Largest", 3)
         rules = {"length": "1h", "freeze": "10m", "hacks": "15m", "reveal": "7m"}
         created = await chat.practice("create", *files, name="Friday", start="12:30 UTC", **rules)
         assert created.private and "B) Largest" in created.text
+        await chat.practice("add", package())
         invitation = await chat.posted("Friday")
         assert str(int(start)) in invitation.sent.text and "Total" not in invitation.text
         for user in NAMES:
             assert "You are in" in (await chat.press(invitation, "Join", user)).text
-        assert (await chat.posted("✅", to=MODERATOR)).text.count("✅") == 3
+        assert (await chat.posted("Smallest · ✅", to=MODERATOR)).text.count("✅") == 3
         assert "has not begun" in (await chat.submit("A", ("a.py", SUM), 1)).text
 
         await chat.stop()

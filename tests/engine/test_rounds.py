@@ -1,0 +1,324 @@
+"""Rounds through the engine's API: tests, doubts, faults, limits and what is kept."""
+
+import asyncio
+import io
+import zipfile
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot.rounds import verdicts
+from engine import Engine, ProblemSource, Refusal, Settings
+from engine.concurrency import stop
+from engine.rounds.gathering import Offer
+from engine.rounds.model import Attack, Phase, Place, Readiness, Rules
+from sandbox import SandboxError
+from tests.bot.conftest import BLOCKED_LINK, PAGE
+from tests.bot.rounds import SMALL_FORMAT, SMALLEST, package, statement, total_package
+from tests.helpers import ABS_SUM, READ_LIST, SUM, Clock, program, reply_a, reply_b, result_of
+
+pytestmark = pytest.mark.usefixtures("brisk_rounds")
+
+PLACE = Place(group="t:group:1", chat="t:1")
+TOTAL = Offer(statements=[("total.txt", ProblemSource(document=statement("Total", 6)[1]))])
+PACKAGED = Offer(packages=[total_package()])
+TOO_BIG = READ_LIST + "if n > 50: raise SystemExit(3)\nprint(sum(a))\n"
+WRONG_IF_LONG = READ_LIST + "print(sum(a[:900]))\n"
+
+
+class Played:
+    def __init__(self, engine):
+        self.engine, self.rounds, self.clock = engine, engine.rounds, engine.clock
+
+    async def until(self, condition):
+        async with asyncio.timeout(60):
+            await self.rounds.playing.until(condition)
+
+    async def create(self, offer, delay=0, place=PLACE, **rules):
+        self.contest = await self.rounds.organising.create(
+            "R", place, "t:9", self.clock() + delay, Rules(**rules), offer
+        )
+        self.round = self.contest.round
+        for user in ("t:1", "t:2"):
+            await self.rounds.playing.join(self.contest, user, user)
+        await self.prepared()
+        return self.round.problems[0]
+
+    async def prepared(self):
+        problems = self.round.problems
+        await self.until(lambda: all(x.readiness != "preparing" and x.is_open == x.can_judge for x in problems))
+        await self.rounds.conductor.advance(self.contest)
+
+    async def submit(self, code, user="t:1", name="a.py", sent_at=None):
+        problem, at = self.round.problems[0], sent_at or self.clock()
+        submission = await self.rounds.playing.submit(self.contest, user, problem, program(code, name), at)
+        await self.until(lambda: submission.judgement)
+        return submission
+
+    async def finish(self):
+        self.clock.now = self.round.hacks_end_at
+        await self.until(lambda: self.round.phase is Phase.OVER)
+
+
+@asynccontextmanager
+async def playing(**settings):
+    async with Engine(Settings(**settings), clock=Clock()) as engine:
+        conductor = asyncio.create_task(engine.rounds.run())
+        try:
+            yield Played(engine)
+        finally:
+            await stop(conductor)
+
+
+async def test_large_tests_count_only_once_the_coachs_solution_confirms_them(models):
+    models.play(reply_a(TOO_BIG), reply_b())
+    async with playing(model_requests_per_user=2) as played:
+        problem = await played.create(TOTAL)
+        assert problem.large_tests == 0 and "Your accepted solution could confirm them" in problem.notes[0]
+        submission = await played.submit(WRONG_IF_LONG)
+        assert (submission.status, submission.judgement.passed) == ("passed", problem.tests)
+
+        await played.rounds.organising.accept_solution(played.contest, problem, program(SMALLEST))
+        await played.prepared()
+        assert "Your solution is not used" in problem.notes[0] and problem.large_tests == 0
+        await played.rounds.organising.accept_solution(played.contest, problem, program(SUM))
+        await played.until(lambda: submission.status == "rejected")
+        assert problem.large_tests > 0 and problem.notes == []
+        assert "organiser's solution" in (await played.rounds.playing.reveal(played.contest, submission)).message
+
+
+async def test_a_third_reference_confirms_large_tests_if_the_budget_allows(models):
+    models.play(reply_a(TOO_BIG), [reply_b(), reply_b(SUM + "# another\n")])
+    async with playing() as played:
+        assert (await played.create(TOTAL)).large_tests > 0 and len(models.asked) == 3
+
+
+async def test_a_kit_at_odds_with_itself_opens_no_problem_and_the_start_waits(models):
+    models.play([reply_a(), reply_a(format=SMALL_FORMAT)], [reply_b(WRONG_IF_LONG), reply_b(format=SMALL_FORMAT)])
+    async with playing() as played:
+        problem = await played.create(TOTAL, minutes=30)
+        assert (problem.readiness, played.round.phase) == ("failed", "scheduled") and "conflicting" in problem.notes[0]
+        played.clock.now += 3600
+        await played.rounds.organising.rejudge(played.contest, None)
+        await played.prepared()
+        assert (played.round.phase, played.round.ends_at) == ("coding", played.clock.now + 1800)
+
+
+async def test_a_problem_waits_for_the_next_days_model_requests(models):
+    models.play(*[[reply_a(format=SMALL_FORMAT)] * 2, [reply_b(format=SMALL_FORMAT)] * 2])
+    async with playing(model_requests_per_user=2) as played:
+        await result_of(played.engine, ABS_SUM, "t:9", statement=statement("Other", 6)[1])
+        problem = await played.create(TOTAL, delay=2 * 86400)
+        assert problem.readiness == "waiting" and "More come at 00:00 UTC" in problem.notes[0]
+        played.clock.now += 86400
+        await played.until(lambda: problem.is_open)
+
+
+async def test_doubts_pass_with_a_flag_but_a_program_that_only_raises_doubts_does_not(models):
+    checker = "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))\n"
+    fragile = "import sys\nif open(sys.argv[2]).read().strip() == 'x': raise OSError\n" + checker.replace(
+        "int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read())",
+        "len({open(x).read() for x in sys.argv[2:]}) - 1",
+    )
+    models.play(reply_a(format=SMALL_FORMAT, checker=fragile), reply_b(format=SMALL_FORMAT, checker=fragile))
+    async with playing() as played:
+        problem = await played.create(TOTAL)
+        doubted = await played.submit(READ_LIST + "print('x' if a == [0] else sum(a))\n")
+        assert (doubted.status, doubted.judgement.passed) == ("passed", problem.tests - 1)
+        assert "counts as a pass. possible wrong answer" in verdicts.flag(played.contest, doubted).lower()
+        for code in ("print('x')", "import os; os.kill(os.getpid(), 9)", "import numpy_or_so"):
+            assert (await played.submit(code, "t:2")).status == "unjudged"
+        assert [(row.solved, row.cells[0].rejected) for row in played.rounds.standings(played.contest).rows] == [
+            (1, 0),
+            (0, 0),
+        ]
+
+
+async def test_undefined_behaviour_with_right_output_stays_a_pass(cpp_backend):
+    code = """#include <cstdio>
+    int main() { int n; long long x, s = 0; scanf("%d", &n); volatile int h = 2147483647; h = h + n;
+    while (n--) scanf("%lld", &x), s += x; printf("%lld", s); }"""
+    async with playing() as played:
+        await played.create(PACKAGED, hack_minutes=5)
+        submission = await played.submit(code, name="a.cpp")
+        await played.finish()
+        assert submission.status == "passed" and "undefined behaviour" in verdicts.flag(played.contest, submission)
+
+
+async def test_a_fault_of_ours_is_judged_again_and_keeps_its_time(monkeypatch):
+    async with playing() as played:
+        await played.create(PACKAGED)
+        backend, faults = await played.engine.sandbox(), []
+        launch = backend._launch
+
+        async def failing():
+            if len(faults) < 2:
+                faults.append(played.clock.now)
+                raise SandboxError("down")
+            return await launch()
+
+        monkeypatch.setattr(backend, "_launch", failing)
+        played.clock.now += 300
+        sending = asyncio.create_task(played.submit(SUM))
+        await played.until(lambda: played.contest.submissions and played.contest.submissions[0].faults == 2)
+        played.clock.now = played.round.ends_at + 60
+        assert (await sending).status == "passed"
+        assert played.rounds.standings(played.contest).rows[0].penalty == 5
+
+
+async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_solution():
+    rare = READ_LIST + "print(sum(a) + (n == 2 and a[0] == 86243))\n"
+    async with playing() as played:
+        problem = await played.create(PACKAGED, hack_minutes=5)
+        cases = await played.rounds.store.cases(played.contest, problem)
+        memorised = (
+            f"import sys\nprint({ ({x.input: next(iter(x.answers)) for x in cases})!r}.get(sys.stdin.read(), 'no'))"
+        )
+        first, second, hacked = [await played.submit(*x) for x in [(memorised,), (memorised, "t:2"), (rare,)]]
+        second_try = await played.submit(rare, "t:2")
+        assert all(each.status == "passed" for each in played.contest.submissions)
+        with pytest.raises(Refusal, match="not in a hack phase"):
+            played.rounds.playing.visible(played.contest)
+        played.clock.now += 60
+        await played.rounds.organising.end(played.contest)
+
+        async def hack(user, target, generator):
+            attack = Attack(generator=program(generator))
+            made = await played.rounds.playing.hack(played.contest, user, target, attack, played.clock())
+            await played.until(lambda: made.message)
+            return made
+
+        with pytest.raises(Refusal, match="your own"):
+            await hack("t:1", first, "print(1)")
+        assert "With seed 1, your generator" in (await hack("t:2", first, "raise SystemExit(1)")).message
+        assert (await hack("t:2", first, "import sys; print(2); print(86240 + int(sys.argv[1]), 5)")).case
+        await played.finish()
+        assert (first.status, second.status) == ("rejected", "rejected")
+        assert {hacked.status, second_try.status} == {"passed"}, "the shrunk hack does not touch them"
+        assert [(row.user, row.solved, row.points) for row in played.rounds.standings(played.contest).rows] == [
+            ("t:2", 1, 1),
+            ("t:1", 1, 0),
+        ]
+
+
+@pytest.mark.parametrize(("hack_minutes", "status"), [(5, "rejected"), (0, "passed")])
+async def test_the_bots_own_finds_count_only_in_a_round_with_a_hack_phase(hack_minutes, status):
+    async with playing() as played:
+        problem = await played.create(PACKAGED, hack_minutes=hack_minutes)
+        known = {x.input: next(iter(x.answers)) for x in await played.rounds.store.cases(played.contest, problem)}
+        memorised = f"import sys\nprint({known!r}.get(sys.stdin.read(), 'no'))"
+        submissions = [await played.submit(memorised, user) for user in ("t:1", "t:2")]
+        await played.until(lambda: all(each.examination for each in submissions))
+        assert {each.status for each in submissions} == {"passed"} and not verdicts.flag(played.contest, submissions[0])
+        await played.finish()
+        assert {each.status for each in submissions} == {status}
+        assert (await played.rounds.playing.counterexample(played.contest, submissions[0])).actual == "no\n"
+
+
+async def test_limits_lateness_the_pause_and_forgetting():
+    async with playing(jobs_per_day=1) as played:
+        problem = await played.create(PACKAGED, attempts=2, reveal_minutes=None)
+        assert (await played.submit("print(")).status == "compile_error"
+        wrong = await played.submit(ABS_SUM)
+        with pytest.raises(Refusal, match="same code"):
+            await played.submit(ABS_SUM + "\n")
+        with pytest.raises(Refusal, match="keeps failing inputs hidden"):
+            await played.rounds.playing.reveal(played.contest, wrong)
+        await played.submit("print(0)")
+        with pytest.raises(Refusal, match="your 2 attempts"):
+            await played.submit(SUM)
+        with pytest.raises(Refusal, match="have not joined"):
+            await played.submit(SUM, "t:3")
+        with pytest.raises(Refusal, match="stay on its scoreboard"):
+            await played.rounds.playing.leave(played.contest, "t:1")
+        with pytest.raises(Refusal, match="paused for you"):
+            await result_of(played.engine, SUM, "t:1")
+        in_group = (await played.rounds.store.materials(played.contest, problem)).source.model_copy(
+            update={"scope": PLACE.group}
+        )
+        assert "is paused here" in (await result_of(played.engine, ABS_SUM, "t:3", in_group)).message
+        await played.engine.forget("t:1")
+        assert wrong.has_code
+
+        await played.finish()
+        late = await played.submit(SUM, "t:2", sent_at=played.round.ends_at - 1)
+        assert not late.upsolves and (await played.submit(SUM)).upsolves
+        assert (await result_of(played.engine, ABS_SUM, "t:1", in_group)).verdict == "WA"
+        await played.engine.forget("t:1")
+        rows = played.rounds.standings(played.contest).rows
+        assert [(row.name, row.solved, row.penalty) for row in rows] == [("t:2", 1, 119), ("A former member", 0, 0)]
+    assert b"print(abs(sum" not in (played.engine.settings.data_dir / "stressbot.sqlite").read_bytes()
+
+
+async def test_a_live_rounds_rules_protect_its_members():
+    async with playing() as played:
+        problem = await played.create(PACKAGED, minutes=60, freeze_minutes=20)
+        source = (await played.rounds.store.materials(played.contest, problem)).source
+        await result_of(played.engine, ABS_SUM, "t:3", source)
+        with pytest.raises(Refusal, match="tested one of its problems"):
+            await played.rounds.playing.join(played.contest, "t:3", "Late")
+        with pytest.raises(Refusal, match="as private"):
+            await played.rounds.organising.edit(played.contest, None, None, {"hack_minutes": 5})
+        played.clock.now += 45 * 60
+        await played.submit(SUM)
+        await played.rounds.organising.extend(played.contest, 30)
+        assert [row.solved for row in played.rounds.standings(played.contest).rows] == [0, 0]
+
+
+async def test_an_unread_link_keeps_its_place_until_its_page_comes():
+    async with playing() as played:
+        problem = await played.create(Offer(links=[BLOCKED_LINK], packages=[total_package()]), delay=60)
+        assert problem.readiness is Readiness.UNREAD and "saved page" in problem.notes[0]
+        page = Offer(links=[BLOCKED_LINK], statements=[("A.html", ProblemSource(document=PAGE))])
+        await played.rounds.organising.add(played.contest, "t:9", page)
+        assert [each.title for each in played.round.problems] == ["A. Best Streak", "Total"]
+        with pytest.raises(Refusal, match="twice"):
+            await played.rounds.organising.add(played.contest, "t:9", PACKAGED)
+        with pytest.raises(Refusal, match="is not over here"):
+            await played.create(PACKAGED)
+
+
+async def test_a_whole_contests_page_gives_its_problems():
+    body = PAGE[PAGE.index('<div class="problem-statement"') : PAGE.rindex("</body>")]
+    pages = [body.replace("A. Best Streak", f"{x}. Streak").replace("</p>", f" {x}</p>", 1) for x in "ABCDEFGHIJKLM"]
+    contest = [("all.html", ProblemSource(document=f"<html><body>{''.join(pages)}</body></html>"))]
+    async with playing() as played:
+        with pytest.raises(Refusal, match=r"13 problems.*only=A,C,D"):
+            await played.create(Offer(statements=contest))
+        await played.create(Offer(statements=contest, letters=["M", "B"]))
+        assert [each.title for each in played.round.problems] == ["M. Streak", "B. Streak"]
+
+
+def _zip(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: b"PK not a zip", "cannot be unpacked"),
+        (lambda: _zip({"a.txt": ""}), "no problem.yaml"),
+        (lambda: _zip({"a": bytes(201 << 20)}), "limit of 200 MB"),
+        (
+            lambda: package(**{"problem.yaml": "a: &a [1]\ntype: [" + "*a," * 11 + "]"})[1],
+            r"^p.zip/smallest/problem.yaml has more",
+        ),
+    ],
+)
+async def test_a_bad_package_is_refused_and_makes_no_round(content, cause):
+    async with playing() as played:
+        with pytest.raises(Refusal, match=cause):
+            await played.create(Offer(packages=[("p.zip", content())]))
+        assert await played.rounds.store.awake() == []
+
+
+@pytest.mark.parametrize("folder", ["", "a\\b\\", "../../"])
+async def test_a_package_is_read_however_it_was_zipped(folder):
+    async with playing() as played:
+        assert (
+            await played.create(Offer(packages=[package(folder=folder, **{"submissions/accepted/._right.py": "\0"})]))
+        ).is_open
