@@ -1,9 +1,20 @@
 """What happened earlier? SQLite through aiosqlite, with numbered migrations."""
 
-from storage.database import Database, StorageError
+from storage.database import Database, StorageError, WriteError, back_up
 from storage.documents import Documents
 from storage.jobs import GroupQuota, JobLedger, Usage
 from storage.model_requests import RequestLedger
 from storage.rounds import RoundTables
 
-__all__ = ["Database", "Documents", "GroupQuota", "JobLedger", "RequestLedger", "RoundTables", "StorageError", "Usage"]
+__all__ = [
+    "Database",
+    "Documents",
+    "GroupQuota",
+    "JobLedger",
+    "RequestLedger",
+    "RoundTables",
+    "StorageError",
+    "Usage",
+    "WriteError",
+    "back_up",
+]

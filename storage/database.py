@@ -1,6 +1,7 @@
 """Open the database and bring it to the current version, which is SQLite's `user_version`."""
 
 import asyncio
+import contextlib
 import sqlite3
 from collections.abc import Iterator
 from importlib.resources import files
@@ -18,6 +19,9 @@ from storage.rounds import RoundTables
 
 class StorageError(Exception):
     """The database cannot be used. The message says why."""
+
+
+WriteError = sqlite3.OperationalError  # a full or failing disk, or a lock that is held too long
 
 
 class Database:
@@ -38,6 +42,7 @@ class Database:
         self.past_jobs = PastJobs(connection)
         self.group_settings = Documents(connection, "group_settings")
         self.members = Documents(connection, "members")
+        self.inbox = Documents(connection, "inbox")
         self.rounds = RoundTables(connection)
 
     @classmethod
@@ -49,6 +54,9 @@ class Database:
             try:
                 await connection.execute("PRAGMA secure_delete = ON")  # what a user has deleted is overwritten
                 await _migrate(connection)
+                # With a write-ahead log, a backup holds up no writer. If another process is switching, so be it.
+                with contextlib.suppress(sqlite3.OperationalError):
+                    await connection.execute_fetchall("PRAGMA journal_mode = WAL")
             except BaseException:
                 await connection.close()
                 raise
@@ -56,8 +64,32 @@ class Database:
             raise StorageError(f"{path} cannot be opened: {error}.") from None
         return cls(connection)
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, which holds copies of what was deleted."""
+        await self._connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
     async def close(self) -> None:
         await self._connection.close()
+
+
+def back_up(path: Path, target: Path) -> int:
+    """Copy the database as it is at one moment, and return its version. This blocks."""
+    if not path.is_file():
+        raise StorageError(f"There is no database at {path}.")
+    try:
+        target.touch(0o600, exist_ok=False)
+    except OSError as error:
+        raise StorageError(f"{target} cannot be made: {error.strerror}.") from None
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=30)) as source:
+            source.execute("VACUUM INTO ?", (str(target.absolute()),))
+        with contextlib.closing(sqlite3.connect(target)) as copy:
+            if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("the copy is damaged")
+            return int(copy.execute("PRAGMA user_version").fetchone()[0])
+    except sqlite3.Error as error:
+        target.unlink()
+        raise StorageError(f"The backup failed: {error}.") from None
 
 
 async def _migrate(connection: aiosqlite.Connection) -> None:

@@ -18,12 +18,17 @@ class Documents:
         query = f"SELECT key FROM {self._table} WHERE key >= ? AND key < ? ORDER BY rowid"
         return [row[0] for row in await self._connection.execute_fetchall(query, (prefix, prefix + "\U0010ffff"))]
 
-    async def add(self, key: str, json: str) -> None:
-        """Store it unless the key is taken."""
-        await self._connection.execute(f"INSERT OR IGNORE INTO {self._table} (key, json) VALUES (?, ?)", (key, json))
+    async def add(self, key: str, json: str) -> bool:
+        """Store it unless the key is taken, and say whether it was stored."""
+        query = f"INSERT OR IGNORE INTO {self._table} (key, json) VALUES (?, ?)"
+        return (await self._connection.execute(query, (key, json))).rowcount == 1
 
     async def put(self, key: str, json: str) -> None:
         await self._connection.execute(f"REPLACE INTO {self._table} (key, json) VALUES (?, ?)", (key, json))
+
+    async def update(self, key: str, json: str) -> None:
+        """Store it only if the key is taken. It keeps its place in the order."""
+        await self._connection.execute(f"UPDATE {self._table} SET json = ? WHERE key = ?", (json, key))
 
     async def delete(self, key: str) -> None:
         await self._connection.execute(f"DELETE FROM {self._table} WHERE key = ?", (key,))

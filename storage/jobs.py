@@ -47,6 +47,17 @@ class JobLedger:
         )
         return cursor.rowcount == 1
 
+    async def has(self, job: str) -> bool:
+        return bool(await self._connection.execute_fetchall("SELECT 1 FROM jobs WHERE id = ?", (job,)))
+
+    async def reopen(self, job: str) -> bool:
+        """If it was admitted before a restart, it is under way again, and is not counted twice."""
+        query = "UPDATE jobs SET outcome = NULL, charged = 1 WHERE id = ?"
+        return (await self._connection.execute(query, (job,))).rowcount == 1
+
+    async def expire(self, before: float) -> None:
+        await self._connection.execute("DELETE FROM jobs WHERE submitted_at < ? AND outcome IS NOT NULL", (before,))
+
     async def finish(self, job: str, outcome: str, charged: bool) -> None:
         await self._connection.execute("UPDATE jobs SET outcome = ?, charged = ? WHERE id = ?", (outcome, charged, job))
 

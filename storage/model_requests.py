@@ -29,5 +29,8 @@ class RequestLedger:
         )
         return cursor.lastrowid if cursor.rowcount == 1 else None
 
+    async def expire(self, before: float) -> None:
+        await self._connection.execute("DELETE FROM model_requests WHERE asked_at < ?", (before,))
+
     async def remove(self, row: int) -> None:
         await self._connection.execute("DELETE FROM model_requests WHERE id = ?", (row,))

@@ -58,6 +58,15 @@ class PastJobs:
         rows = await self._connection.execute_fetchall("SELECT job FROM job_messages WHERE message = ?", (message,))
         return next((row[0] for row in rows), None)
 
+    async def expire(self, before: float) -> int:
+        cursor = await self._connection.execute(
+            "DELETE FROM past_jobs WHERE json_extract(json, '$.ended_at') < ?", (before,)
+        )
+        await self._connection.execute(
+            "DELETE FROM job_messages WHERE job NOT IN (SELECT id FROM past_jobs UNION SELECT key FROM inbox)"
+        )
+        return cursor.rowcount
+
     async def delete_all(self, user: str) -> int:
         await self._connection.execute("DELETE FROM job_messages WHERE user = ?", (user,))
         return (await self._connection.execute("DELETE FROM past_jobs WHERE user = ?", (user,))).rowcount

@@ -29,6 +29,9 @@ class RoundTables:
     async def awake(self) -> list[int]:
         return await self._numbers("SELECT id FROM rounds WHERE NOT dormant")
 
+    async def all(self) -> list[int]:
+        return await self._numbers("SELECT id FROM rounds")
+
     async def of_group(self, group: str) -> list[int]:
         return await self._numbers("SELECT id FROM rounds WHERE community = ?", group)
 
