@@ -2,6 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import ClassVar
@@ -11,12 +12,41 @@ from sandbox.box import Box, Channel
 NOBODY = 65534
 
 
+class _Start:
+    """A box that is starting or has started. It goes on starting when whoever waits for it is cancelled."""
+
+    def __init__(self, launching: "asyncio.Task[Channel]", rlimits: Mapping[str, int]) -> None:
+        self._launching = launching
+        self._box: Box | None = None
+        self.ready = asyncio.create_task(self._boot(rlimits))
+
+    async def _boot(self, rlimits: Mapping[str, int]) -> Box:
+        self._box = Box(await asyncio.shield(self._launching))
+        await self._box.start(rlimits)
+        return self._box
+
+    async def is_alive(self) -> bool:
+        await asyncio.wait([self.ready])
+        return self.ready.exception() is None and await self.ready.result().answers()
+
+    async def destroy(self) -> None:
+        self.ready.cancel()
+        await asyncio.gather(self.ready, return_exceptions=True)
+        if self._box:
+            await self._box.abandon_requests()
+        await asyncio.wait([self._launching])
+        if not self._launching.cancelled() and self._launching.exception() is None:
+            await self._launching.result().close()
+
+
 class Backend(ABC):
     name: ClassVar[str]
     rlimits: ClassVar[Mapping[str, int]] = {}
 
     def __init__(self) -> None:
         self._closing: set[asyncio.Task[None]] = set()
+        self._spare: deque[_Start] = deque()
+        self._wanted_spare = 0
 
     @abstractmethod
     async def prepare(self, progress: Callable[[str], None]) -> None:
@@ -26,29 +56,45 @@ class Backend(ABC):
     async def _launch(self) -> Channel:
         """Start the runner's command in a new box."""
 
+    async def sweep(self) -> None:  # noqa: B027 (most backends leave nothing)
+        """Remove what a killed process has left."""
+
+    def keep_ready(self, boxes: int) -> None:
+        """Have that many started ahead of need. Each has run nobody's code, and still serves one job only."""
+        self._wanted_spare = boxes
+        self._refill()
+
     @asynccontextmanager
     async def open_box(self) -> AsyncIterator[Box]:
-        """Start a box, and destroy it afterwards, also when cancelled while it starts."""
-        launching = asyncio.create_task(self._launch())
-        box = None
+        """Get a new box, and destroy it afterwards, also when cancelled while it starts."""
+        start = self._spare.popleft() if self._spare else None
         try:
-            box = Box(await asyncio.shield(launching))
-            await box.start(self.rlimits)
-            yield box
+            if start and not await start.is_alive():  # the engine has restarted since
+                self._discard(start)
+                start = None
+            start = start or self._start()
+            yield await asyncio.shield(start.ready)
         finally:
-            # In the background: removing a container takes longer than a reply should wait.
-            closing = asyncio.create_task(_destroy(launching, box))
-            self._closing.add(closing)
-            closing.add_done_callback(self._closing.discard)
+            if start:
+                self._discard(start)
 
     async def close(self) -> None:
         """Wait until every box that was left is gone."""
+        self._wanted_spare = 0
+        while self._spare:
+            self._discard(self._spare.pop())
         await asyncio.gather(*self._closing)
 
+    def _start(self) -> _Start:
+        return _Start(asyncio.create_task(self._launch()), self.rlimits)
 
-async def _destroy(launching: "asyncio.Task[Channel]", box: Box | None) -> None:
-    if box:
-        await box.abandon_requests()
-    await asyncio.wait([launching])
-    if not launching.cancelled() and launching.exception() is None:
-        await launching.result().close()
+    def _refill(self) -> None:
+        while len(self._spare) < self._wanted_spare:
+            self._spare.append(self._start())
+
+    def _discard(self, start: _Start) -> None:
+        """In the background: removing a container, and starting the next, take longer than a reply should wait."""
+        closing = asyncio.create_task(start.destroy())
+        self._closing.add(closing)
+        closing.add_done_callback(self._closing.discard)
+        closing.add_done_callback(lambda _: self._refill())

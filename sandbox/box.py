@@ -87,6 +87,16 @@ class Box:
         boot = {"modules": _runner_modules(), "rlimits": {**_RLIMITS, **rlimits}}
         await self._exchange([json.dumps(boot).encode(), b"\n"], Limits(0), 0)
 
+    async def answers(self) -> bool:
+        """Whether it is still alive."""
+        try:
+            await self._exchange(
+                wire.encode({"action": "command", "argv": ["true"], "limits": _limits(Limits(5))}), Limits(5), 1
+            )
+        except SandboxError:
+            return False
+        return True
+
     async def _toolchain(self, language: Language) -> str:
         """Return the first line of the toolchain's own version text."""
         if language.version_command not in self._versions:

@@ -9,16 +9,18 @@ from sandbox.errors import SandboxUnavailable
 BackendName = Literal["auto", "docker", "bubblewrap"]
 
 
-async def connect(name: BackendName, base_image: str) -> Backend:
-    """`auto` is Docker where an engine answers, and otherwise bubblewrap."""
+async def connect(name: BackendName, base_image: str, runtime: str | None = None) -> Backend:
+    """`auto` is Docker where an engine answers, and otherwise bubblewrap. A `runtime` is Docker's, and needs it."""
     if name == "bubblewrap":
+        if runtime:
+            raise SandboxUnavailable(f"The runtime {runtime} is set, which needs Docker and not bubblewrap.")
         return BubblewrapBackend()
     from sandbox.docker_backend import DockerBackend  # the SDK is slow to import
 
     try:
-        return await DockerBackend.connect(base_image)
+        return await DockerBackend.connect(base_image, runtime)
     except SandboxUnavailable as no_docker:
-        if name == "docker":
+        if name == "docker" or runtime:
             raise
         try:
             return BubblewrapBackend()

@@ -6,6 +6,7 @@ import logging
 import os
 import socket
 import struct
+import time
 from collections.abc import Callable
 from typing import Self
 
@@ -20,6 +21,7 @@ from sandbox.errors import SandboxError, SandboxUnavailable
 from sandbox.runs import BOX_DISK_MB, BOX_MEMORY_MB, BOX_PROCESSES, MIB
 
 LABEL = "stressbot.owner"
+UNSTARTED_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
@@ -37,22 +39,25 @@ def _unreachable(error: Exception) -> SandboxUnavailable:
 class DockerBackend(Backend):
     name = "docker"
 
-    def __init__(self, client: docker.APIClient, base_image: str) -> None:
+    def __init__(self, client: docker.APIClient, base_image: str, runtime: str | None = None) -> None:
         super().__init__()
-        self._client = client
+        self._client, self._runtime = client, runtime
         self._image = Image(base_image)
         self._preparing: asyncio.Task[None] | None = None
         self._listeners: list[Callable[[str], None]] = []
 
     @classmethod
-    async def connect(cls, base_image: str) -> Self:
+    async def connect(cls, base_image: str, runtime: str | None = None) -> Self:
         try:
             client = await asyncio.to_thread(docker.from_env, max_pool_size=32)
+            known = (await asyncio.to_thread(client.api.info))["Runtimes"] if runtime else {}
         except _ENGINE_ERRORS as error:
             raise _unreachable(error) from None
         if not client.api.base_url.startswith(("http://", "http+docker://localhost")):
             raise SandboxUnavailable("Docker over TLS or SSH is not supported. Point DOCKER_HOST at a socket.")
-        return cls(client.api, base_image)
+        if runtime and runtime not in known:
+            raise SandboxUnavailable(f"Docker has no runtime {runtime}. It has {', '.join(sorted(known))}.")
+        return cls(client.api, base_image, runtime)
 
     async def prepare(self, progress: Callable[[str], None]) -> None:
         loop = asyncio.get_running_loop()
@@ -94,6 +99,7 @@ class DockerBackend(Backend):
             memswap_limit=BOX_MEMORY_MB * MIB,
             pids_limit=BOX_PROCESSES,
             tmpfs={"/tmp": f"size={BOX_DISK_MB}m,nr_inodes=8192,mode=1777,exec"},
+            runtime=self._runtime,
             init=False,
             auto_remove=True,
             log_config=docker.types.LogConfig(type="none"),
@@ -131,6 +137,17 @@ class DockerBackend(Backend):
             pass
         except _ENGINE_ERRORS as error:
             log.warning("Container %.12s was not removed: %s", container, error)
+
+    async def sweep(self) -> None:
+        """A container that was never started does not remove itself. A kill between the two steps leaves one."""
+
+        def remove_unstarted() -> None:
+            for each in self._client.containers(all=True, filters={"label": LABEL, "status": ["created", "exited"]}):
+                if each["Created"] < time.time() - UNSTARTED_SECONDS:
+                    self._remove(each["Id"])
+
+        with contextlib.suppress(*_ENGINE_ERRORS):
+            await asyncio.to_thread(remove_unstarted)
 
     async def close(self) -> None:
         await super().close()
