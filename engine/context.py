@@ -6,12 +6,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
+from engine import cluster
 from engine.concurrency import Report
 from engine.days import Clock
 from engine.errors import Refusal
 from engine.groups import Groups
 from engine.history import History
 from engine.kits.library import KitLibrary
+from engine.labour import Labour, LocalLabour
 from engine.models.asking import Models
 from engine.problems.catalogue import Catalogue
 from engine.problems.contests import Contests
@@ -44,13 +46,18 @@ class Context:
         self.groups = Groups(settings, database)
         self._backend: Backend | None = None
         self._connecting = asyncio.Lock()
+        self.labour: Labour = LocalLabour(self.backend)
+        if settings.temporal_address:
+            self.labour = cluster.dispatcher(settings)
 
     async def backend(self, report: Report) -> Backend:
         """Return it ready to start boxes, or raise Refusal. The first call may build the image."""
         try:
             async with self._connecting:
                 if self._backend is None:
-                    self._backend = await connect(self.settings.sandbox, self.settings.base_image)
+                    self._backend = await connect(
+                        self.settings.sandbox, self.settings.base_image, self.settings.docker_runtime
+                    )
             await self._backend.prepare(report)
         except SandboxUnavailable as error:
             raise Refusal(str(error)) from None
@@ -67,6 +74,7 @@ class Context:
             raise Refusal(f"The job did not finish within its {seconds:g} s. Try again later.") from None
 
     async def close(self) -> None:
+        await self.labour.close()
         if self._backend:
             await self._backend.close()
         await self.database.close()

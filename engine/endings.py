@@ -5,9 +5,10 @@ from collections.abc import Awaitable
 from functools import partial
 
 from engine.diagnosis import compiler_lines
-from engine.errors import Refusal, StatementNeeded
+from engine.errors import DISK_FAULT, Refusal, StatementNeeded
 from engine.results import Outcome, Result
 from sandbox import CompileError, SandboxError, SandboxUnavailable
+from storage import WriteError
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +28,11 @@ async def as_result(job: str, work: Awaitable[Result]) -> Result:
     except (Refusal, SandboxUnavailable) as refusal:
         return error(headline=str(refusal), needs_statement=isinstance(refusal, StatementNeeded))
     except SandboxError as failure:
-        log.warning("Job %s: the sandbox failed: %s", job, failure)
+        log.warning("The sandbox failed: %s", failure)
         return error(headline="The sandbox failed, which says nothing about your solution. Try again.")
+    except WriteError as failure:
+        log.error("The database failed: %s", failure)
+        return error(headline=DISK_FAULT)
     except Exception:
-        log.exception("Job %s failed", job)
+        log.exception("The job failed")
         return error(headline=f"Something went wrong on our side (job {job}). Try again, or tell the operator.")

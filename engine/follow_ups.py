@@ -12,7 +12,7 @@ from engine.hints.explaining import explain
 from engine.history import PastJob
 from engine.jobs import Job, JobQueue
 from engine.kits.preparing import Preparations
-from engine.kits.reviewing import review
+from engine.kits.reviewing import ReviewOrder
 from engine.models.budget import Payer, Purpose
 from engine.quotas import Account
 from engine.results import Result
@@ -34,32 +34,33 @@ class FollowUps:
 
         return await self._queue.submit(work, None)
 
-    async def hint(self, past: PastJob) -> Job:
+    async def hint(self, past: PastJob, job_id: str | None = None) -> Job:
         """Store hints with the past job. It costs a job and a model request, and kits come first in the budget."""
 
         async def add(record: Record, job: Job) -> None:
             hints = await explain(self._context, record, Payer(past.user, Purpose.HINT), job.report)
             await self._context.history.amend(past.id, hints=hints)
 
-        return await self._submit(past, add, Account(past.user, past.group))
+        return await self._submit(past, add, Account(past.user, past.group), job_id)
 
-    async def review(self, past: PastJob) -> Job:
+    async def review(self, past: PastJob, job_id: str | None = None) -> Job:
         """Store a review with the past job. To doubt a verdict is free."""
 
         async def add(record: Record, job: Job) -> None:
-            backend = await self._context.backend(job.report)
-            job.report("Testing the references again")
             problem, scope = record.problem, past.problem.scope
             assert problem
             in_quarantine = await self._context.library.has_quarantined(problem, scope, record.kit)
-            found = await review(backend, record, random.randrange(1000, 1_000_000), in_quarantine)
+            order = ReviewOrder(record=record, seed=random.randrange(1000, 1_000_000), in_quarantine=in_quarantine)
+            found = await self._context.labour.run(order, job.report)
             if found.fault and not found.trusted:
                 await self._preparations.rebuild(problem, scope, record.kit, None, past.user)
             await self._context.history.amend(past.id, review=found)
 
-        return await self._submit(past, add, Account(past.user, past.group, free=True))
+        return await self._submit(past, add, Account(past.user, past.group, free=True), job_id)
 
-    async def _submit(self, past: PastJob, add: Callable[[Record, Job], Awaitable[None]], account: Account) -> Job:
+    async def _submit(
+        self, past: PastJob, add: Callable[[Record, Job], Awaitable[None]], account: Account, job_id: str | None
+    ) -> Job:
         async def work(job: Job) -> Result:
             if not (record := await self._context.history.record(past)):
                 raise Refusal("That result's evidence was too large to keep, so I cannot go back to it.")
@@ -67,4 +68,4 @@ class FollowUps:
                 await add(record, job)
             return past.result
 
-        return await self._queue.submit(work, account)
+        return await self._queue.submit(work, account, job_id)

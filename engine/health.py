@@ -3,10 +3,12 @@
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
+from engine import cluster
 from engine.concurrency import Report
 from engine.errors import Refusal
 from engine.service import Engine
 from engine.settings import DEFAULT_MODEL, Settings
+from engine.texts import count
 from sandbox import LANGUAGES, Box, Call, CompileError, Language, Limits, SandboxError
 
 
@@ -25,6 +27,8 @@ async def checks(settings: Settings, report: Report) -> AsyncIterator[Check]:
                 yield check
     except Refusal as refusal:
         yield Check("Storage", False, str(refusal), essential=True)
+    if settings.temporal_address:
+        yield await _temporal(settings)
     yield _model(settings)
     for name, token, source in (
         ("Discord", settings.discord_token, "discord.com/developers/applications"),
@@ -62,6 +66,19 @@ async def _try_language(box: Box, name: str, language: Language) -> Check:
     if run.ok and run.stdout.strip() == b"echo":
         return Check(name, True, program.toolchain)
     return Check(name, False, f"A test program failed: {run.stderr.decode(errors='replace')[:200]}")
+
+
+async def _temporal(settings: Settings) -> Check:
+    try:
+        cluster.require_library()
+        from engine.cluster.protocol import connect, count_workers
+
+        workers = await count_workers(await connect(settings), settings.temporal_queue)
+    except Refusal as refusal:
+        return Check("Temporal", False, str(refusal), essential=True)
+    if not workers:
+        return Check("Temporal", False, "No worker has asked for work lately. Start one: stressbot worker")
+    return Check("Temporal", True, f"{count(workers, 'worker')} seen in the last few minutes")
 
 
 def _model(settings: Settings) -> Check:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from engine.days import Clock
+from engine.errors import if_stored
 from engine.evidence.archive import read_zip
 from engine.evidence.record import Record
 from engine.hints.hints import Hints
@@ -94,6 +95,13 @@ class History:
         record.result.evidence = evidence
         return record
 
+    async def result(self, job: str) -> Result | None:
+        """The whole of it, if that was kept."""
+        if not (past := await self.get(job)):
+            return None
+        record = await self.record(past)
+        return record.result if record else past.result if past.result.outcome is Outcome.COMPILE_ERROR else None
+
     async def failures(self, user: str, problem: Problem, solution: Program) -> list[Failure]:
         """What broke this user's other solutions to the problem."""
         found: dict[str, Failure] = {}
@@ -105,7 +113,8 @@ class History:
         return list(found.values())[:_MOST_FAILURES]
 
     async def note_messages(self, job: str, user: str, messages: list[str]) -> None:
-        await self._stored.note_messages(job, user, messages)
+        with if_stored("a message's job"):
+            await self._stored.note_messages(job, user, messages)
 
     async def behind(self, message: str) -> PastJob | None:
         """The job that this message of the bot's is about."""

@@ -4,7 +4,7 @@ import sys
 from typing import NamedTuple
 
 from engine.days import Clock, midnight, more_come
-from engine.errors import Refusal
+from engine.errors import Refusal, if_stored
 from engine.groups import Groups
 from engine.settings import Settings
 from engine.texts import count
@@ -27,9 +27,13 @@ class Allowance(NamedTuple):
 class Quotas:
     def __init__(self, settings: Settings, ledger: JobLedger, groups: Groups, clock: Clock) -> None:
         self._settings, self._ledger, self._groups, self._clock = settings, ledger, groups, clock
+        self._unsettled: dict[str, tuple[str, bool]] = {}
 
     async def admit(self, job: str, account: Account) -> None:
         """Record the job, or raise Refusal."""
+        await self._catch_up()
+        if await self._ledger.reopen(job):
+            return
         now, user = self._clock(), account.user
         most = Usage(sys.maxsize if account.free else self._settings.jobs_per_day, self._settings.jobs_at_once)
         local = None if account.free else await self._local(account.group)
@@ -40,8 +44,19 @@ class Quotas:
             raise Refusal(f"You already have {count(most.active, 'job')} under way. Wait, or send /cancel.")
         raise Refusal(f"You have used today's {count(allowance.per_day, 'job')}. {more_come(now)}")
 
+    async def was_admitted(self, job: str) -> bool:
+        return await self._ledger.has(job)
+
     async def settle(self, job: str, account: Account, outcome: str, charged: bool) -> None:
-        await self._ledger.finish(job, outcome, charged and not account.free)
+        self._unsettled[job] = outcome, charged and not account.free
+        with if_stored("a job's end"):
+            await self._catch_up()
+
+    async def _catch_up(self) -> None:
+        """A job whose end met a full disk must not count as under way for ever."""
+        for job, ending in list(self._unsettled.items()):
+            await self._ledger.finish(job, *ending)
+            self._unsettled.pop(job, None)
 
     async def allowance(self, user: str, group: str | None) -> Allowance:
         """Under whichever limit leaves fewer jobs."""

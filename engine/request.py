@@ -18,7 +18,7 @@ def is_companion(text: str) -> bool:
     return is_json(text) and '"tests"' in text and '"timeLimit"' in text
 
 
-class ProblemSource(BaseModel, frozen=True):
+class ProblemSource(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base64"):
     """A statement is used in preference to the link. It never changes what the link means outside `scope`."""
 
     link: str | None = None

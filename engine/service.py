@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from engine.concurrency import Report, silently
 from engine.context import Context
-from engine.days import Clock
+from engine.days import DAY, Clock, midnight
 from engine.endings import as_result
-from engine.errors import Refusal
+from engine.errors import Interrupted, Refusal, if_stored
 from engine.evidence.archive import read_zip
 from engine.evidence.replaying import replay
 from engine.follow_ups import FollowUps
 from engine.groups import Groups
 from engine.history import History
+from engine.inbox import Inbox
 from engine.jobs import Job, JobQueue
 from engine.kits.desk import KitDesk
 from engine.kits.kit import Part
@@ -50,9 +51,10 @@ class Engine:
     history: History
     groups: Groups
     quotas: Quotas
+    inbox: Inbox
+    queue: JobQueue
     _context: Context
     _database: Database
-    _queue: JobQueue
 
     def __init__(
         self, settings: Settings, judge_transport: "httpx.AsyncBaseTransport | None" = None, clock: Clock = time.time
@@ -62,15 +64,16 @@ class Engine:
 
     async def __aenter__(self) -> Self:
         try:
-            self._database = await Database.open(self.settings.data_dir / "stressbot.sqlite")
+            self._database = await Database.open(self.settings.database)
         except StorageError as error:
             raise Refusal(f"{error} Check STRESSBOT_DATA_DIR.") from None
         self._context = Context(self.settings, self._database, self._transport, self.clock)
         self.history, self.groups = self._context.history, self._context.groups
         self.quotas = Quotas(self.settings, self._database.jobs, self.groups, self.clock)
-        self._queue = JobQueue(self.settings, self.quotas)
+        self.queue = JobQueue(self.settings, self.quotas)
+        self.inbox = Inbox(self._database.inbox)
         self.kits, self.preparations = KitDesk(self._context), Preparations(self._context)
-        self.follow_ups = FollowUps(self._context, self._queue, self.preparations)
+        self.follow_ups = FollowUps(self._context, self.queue, self.preparations)
         return self
 
     @cached_property
@@ -83,10 +86,11 @@ class Engine:
         await self.stop_jobs()
         await self._context.close()
 
-    async def submit(self, request: Request, user: str | None = None) -> Job:
+    async def submit(self, request: Request, user: str | None = None, job_id: str | None = None) -> Job:
         """Raises Refusal if the link is none, the queue is full, or the user is over a quota.
 
-        A user's job goes into their history.
+        A user's job goes into their history. One that is submitted again under its id is charged once, and is not
+        run again if its result is there.
         """
         if request.problem.link:
             parse_link(request.problem.link)
@@ -94,6 +98,8 @@ class Engine:
             await self._context.embargo.require_free(user)
 
         async def work(job: Job) -> Result:
+            if job_id and (known := await self.history.result(job_id)):
+                return known
             payer = Payer(user)
             pipeline = Pipeline(self._context, self.preparations, request, payer, job.report)
             result = await as_result(job.id, pipeline.run())
@@ -101,10 +107,11 @@ class Engine:
             if problem := pipeline.problem:
                 result.problem_title = problem.title
                 if user and not result.needs_statement:
-                    await self.history.keep(job.id, user, request, problem, result)
+                    with if_stored("a result"):
+                        await self.history.keep(job.id, user, request, problem, result)
             return result
 
-        return await self._queue.submit(work, Account(user, request.group) if user else None)
+        return await self.queue.submit(work, Account(user, request.group) if user else None, job_id)
 
     async def in_turn(self, work: Callable[[], Awaitable[T]], user: str, free: bool = False) -> T:
         """Do other work that needs boxes as one of the user's jobs, so that the queue and the quotas hold for it."""
@@ -114,9 +121,9 @@ class Engine:
             done.append(await work())
             return Result(outcome=Outcome.NONE_FOUND, headline="Done")
 
-        result = await (await self._queue.submit(run, Account(user, free=free))).result()
+        result = await (await self.queue.submit(run, Account(user, free=free))).result()
         if not done:
-            raise Refusal(result.message)
+            raise Interrupted() if result.interrupted else Refusal(result.message)
         return done[0]
 
     async def replay(self, evidence: bytes, solution: Program | None = None) -> Job:
@@ -128,35 +135,48 @@ class Engine:
             job.report("Replaying")
             return await replay(backend, record, solution)
 
-        return await self._queue.submit(work, None)
+        return await self.queue.submit(work, None)
 
     def cancel(self, user: str) -> int:
         """Cancel the user's jobs and return how many there were."""
-        jobs = [job for job in self._queue.jobs if job.user == user]
+        jobs = [job for job in self.queue.jobs if job.user == user]
         for job in jobs:
             job.cancel()
         return len(jobs)
 
     def job(self, job_id: str) -> Job | None:
         """Return it if it is queued or running."""
-        return next((job for job in self._queue.jobs if job.id == job_id), None)
+        return next((job for job in self.queue.jobs if job.id == job_id), None)
 
     async def forget(self, user: str) -> int:
         """Stop the user's jobs and delete their code and results, but not their quota. Return how many results."""
-        await self._queue.end(lambda job: job.user == user)
+        await self.queue.end(lambda job: job.user == user)
         await self.rounds.forget(user)
-        return await self.history.forget(user)
+        await self.inbox.forget(user)
+        results = await self.history.forget(user)
+        await self._database.scrub()
+        return results
 
-    async def model_requests_left(self, user: str) -> int:
+    async def model_requests_left(self, user: str | None) -> int:
         return await self._context.models.budget.left(Payer(user))
 
     async def stop_jobs(self) -> None:
         """End all jobs at no cost to their users, and take no more."""
-        await self._queue.close()
+        await self.queue.close()
 
     async def recover(self) -> None:
-        """Refund the jobs that a killed process left unfinished. Call it before taking users' jobs."""
+        """Refund the jobs that a killed process left, until they are submitted again. Call it before taking any."""
         await self._database.jobs.refund_unfinished()
+
+    async def expire(self) -> None:
+        """Delete the code and evidence that are older than the operator keeps them."""
+        now, database = self.clock(), self._database
+        before = now - self.settings.keep_days * DAY
+        await database.past_jobs.expire(before)
+        await self.rounds.expire(before)
+        for ledger in (database.jobs, database.model_requests):
+            await ledger.expire(min(before, midnight(now)))
+        await database.scrub()
 
     async def problem(self, source: ProblemSource, report: Report = silently) -> Problem:
         entry = await self._context.catalogue.look_up(source, Payer(), report)

@@ -4,7 +4,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.errors import Refusal
@@ -31,6 +40,18 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("stressbot"))
     sandbox: BackendName = "auto"
     base_image: str = "debian:trixie-slim"
+    docker_runtime: str | None = None
+    ready_boxes: NonNegativeInt = 4
+
+    temporal_address: str | None = None
+    temporal_namespace: str = "default"
+    temporal_queue: str = "stressbot"
+    worker_silence_seconds: PositiveFloat = 15
+    temporal_key: SecretStr | None = None
+
+    metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    keep_days: PositiveFloat = 30
+    drain_seconds: NonNegativeFloat = 30
 
     gemini_api_key: SecretStr | None = Field(default=None, validation_alias="GEMINI_API_KEY")
     models: Annotated[list[str], NoDecode] = []
@@ -77,6 +98,14 @@ class Settings(BaseSettings):
     @classmethod
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
+
+    @property
+    def database(self) -> Path:
+        return self.data_dir / "stressbot.sqlite"
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
 
     @property
     def has_model(self) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 
-from engine.kits.jury import Jury
 from engine.problems.problem import Problem
 from storage import Documents
 
@@ -11,9 +10,10 @@ _MOST_CHARACTERS = 20_000
 
 
 class SharedInputs:
-    def __init__(self, stored: Documents, problem: Problem | None, jury: Jury) -> None:
-        """Inputs are shared only where this kit can tell whether they are valid."""
-        self._stored, self._key = stored, problem.identity if problem and jury.can_validate else None
+    """Use them only with a kit that can tell whether they are valid."""
+
+    def __init__(self, stored: Documents, problem: Problem | None) -> None:
+        self._stored, self._key = stored, problem.identity if problem else None
 
     async def all(self) -> list[str]:
         stored = self._key and await self._stored.get(self._key)

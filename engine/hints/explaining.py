@@ -11,10 +11,12 @@ from engine.hints.probing import MOST_WATCHED, Probe
 from engine.hints.proposing import HintReply, hint_request
 from engine.kits.jury import Jury
 from engine.kits.loading import Boxes
+from engine.labour import Desk, Order
 from engine.models.budget import Payer
 from engine.results import Outcome
 from engine.stress.finding import Disagreement
 from engine.texts import clip
+from sandbox import Backend
 
 _MOST_CHARACTERS = 30_000
 _SEARCH_SECONDS = 10
@@ -27,17 +29,30 @@ async def explain(context: Context, record: Record, payer: Payer, report: Report
         raise Refusal(f"Hints are for solutions of up to {_MOST_CHARACTERS:,} characters. Remove the unused code.")
     if not context.settings.has_model:
         raise Refusal("Hints need a model, and none is set up. The operator can set GEMINI_API_KEY.")
-    backend = await context.backend(report)
+    await context.labour.prepare(report)
     await context.models.budget.require(payer, 1)
     report("A model is reading your solution")
     reply, model = await context.models.ask(hint_request(record), HintReply, payer)
-    async with Boxes(backend) as boxes:
-        seconds = min(_SEARCH_SECONDS, context.settings.search_seconds)
-        checks = HintChecks(record, boxes, await Jury.load(boxes, record.kit), seconds, report)
-        try:
-            return await _checked(Hints(model=model, nudge=_words(reply.nudge)), reply, record, checks)
-        except Disagreement:
-            raise Refusal("The references disagreed while the hints were tested, so none can be given.") from None
+    seconds = min(_SEARCH_SECONDS, context.settings.search_seconds)
+    return await context.labour.run(HintOrder(record=record, reply=reply, model=model, seconds=seconds), report)
+
+
+class HintOrder(Order[Hints]):
+    product = Hints
+
+    record: Record
+    reply: HintReply
+    model: str
+    seconds: float  # for each search
+
+    async def perform(self, backend: Backend, desk: Desk, report: Report) -> Hints:
+        record, hints = self.record, Hints(model=self.model, nudge=_words(self.reply.nudge))
+        async with Boxes(backend) as boxes:
+            checks = HintChecks(record, boxes, await Jury.load(boxes, record.kit), self.seconds, report)
+            try:
+                return await _checked(hints, self.reply, record, checks)
+            except Disagreement:
+                raise Refusal("The references disagreed while the hints were tested, so none can be given.") from None
 
 
 async def _checked(hints: Hints, reply: HintReply, record: Record, checks: HintChecks) -> Hints:

@@ -6,11 +6,13 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
+from engine.concurrency import Report
 from engine.errors import KitFault
 from engine.evidence.record import Record
 from engine.kits.audition import audition, small_inputs
 from engine.kits.jury import Jury, Patience, answers_of
 from engine.kits.loading import Boxes
+from engine.labour import Desk, Order
 from engine.problems.problem import Sample
 from engine.tokens import text_size
 from sandbox import Backend
@@ -27,6 +29,18 @@ class Review(BaseModel):
     trusted: bool
     fault: str | None  # what the new audition found
     withdraws: bool  # whether the verdict falls with the kit; one on an official sample does not
+
+
+class ReviewOrder(Order[Review]):
+    product = Review
+
+    record: Record
+    seed: int
+    in_quarantine: bool
+
+    async def perform(self, backend: Backend, desk: Desk, report: Report) -> Review:
+        report("Testing the references again")
+        return await review(backend, self.record, self.seed, self.in_quarantine)
 
 
 async def review(backend: Backend, record: Record, seed: int, in_quarantine: bool) -> Review:

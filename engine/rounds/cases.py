@@ -30,7 +30,7 @@ _DRAWS = {
 }
 _PACKAGE_TESTS = 100
 _MOST_CHARACTERS = 32 * KIB * KIB
-_LARGE_CHARACTERS = 10_000
+LARGE_CHARACTERS = 10_000
 _DRAW_SECONDS = 20
 _SMALL_SECONDS, _LARGE_SECONDS = 2, 10  # for a reference on one input
 _CONFIRM_SECONDS = 200
@@ -58,7 +58,7 @@ async def draw(jury: Jury, problem: Problem, earlier: Sequence[str], seed: int) 
     cases, room = [], _MOST_CHARACTERS
     for text in sorted(origins.keys() - set(samples), key=lambda text: (len(text), text)):
         if (room := room - len(text)) >= 0:
-            cases.append(Case(input=text, origin=Origin.LARGE if len(text) > _LARGE_CHARACTERS else origins[text]))
+            cases.append(Case(input=text, origin=Origin.LARGE if len(text) > LARGE_CHARACTERS else origins[text]))
     return [Case(input=text, origin=Origin.SAMPLE) for text in dict.fromkeys(samples)] + cases
 
 

@@ -11,6 +11,7 @@ from engine.context import Context
 from engine.days import DAY
 from engine.errors import Refusal
 from engine.kits.preparing import Preparations
+from engine.logs import current_job
 from engine.rounds.bench import Bench, Overtaken
 from engine.rounds.chores import Chore, Kind, chores
 from engine.rounds.hacking import try_hack
@@ -120,6 +121,7 @@ class Conductor:
 
     async def _do(self, chore: Chore) -> None:
         contest, subject = chore.contest, chore.subject
+        current_job.set(f"round-{chore.key.replace(' ', '-')}")
         if isinstance(subject, RoundProblem):
             await Preparation(self._context, contest, subject).run()
             return

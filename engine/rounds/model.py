@@ -197,6 +197,7 @@ class Round(BaseModel):
     held_since: float | None = None  # its start came before its problems were ready
     called_off: str = ""  # why; it is then deleted once that has been said
     frozen_at: float | None = None  # kept once a frozen round is lengthened
+    has_expired: bool = False
     coding_ended_at: float | None = None  # if before its time
     hacking_ended_at: float | None = None
     problems: list[RoundProblem] = []

@@ -229,6 +229,8 @@ def _require_judgeable(contest: Contest, problem: RoundProblem) -> None:
         raise Refusal(f"Problem {letter} needs its statement first. Send it with /practice add and its link.")
     if problem.readiness is Readiness.WITHDRAWN:
         raise Refusal(f"Problem {letter} was withdrawn.")
+    if contest.round.has_expired:
+        raise Refusal("This round's code has expired, so it cannot be rejudged.")
     if problem.wanted > _MOST_REVISIONS:
         raise Refusal(f"Problem {letter} has been rejudged {_MOST_REVISIONS} times, which is the limit.")
 

@@ -131,6 +131,8 @@ class Playing:
     def price_of_reveal(self, contest: Contest, submission: Submission) -> int:
         """In minutes. Raises Refusal if the input cannot be shown now."""
         played, judged = contest.round, submission.judgement
+        if not submission.has_code:
+            raise Refusal("That solution's code is no longer kept.")
         if played.is_past and submission.examination and submission.examination.has_evidence:
             return 0
         if not judged or judged.status is not Status.REJECTED or contest.is_due(submission):
@@ -196,7 +198,9 @@ class Playing:
             if condition():
                 return
             if self._conductor.has_stopped:
-                raise Refusal("The bot is restarting. What you sent is stored, and any verdict will come privately.")
+                raise Refusal(
+                    "The bot is restarting. A solution or hack is stored, and its verdict will come privately."
+                )
             await changed.wait()
 
     def require_member(self, contest: Contest, user: str) -> None:

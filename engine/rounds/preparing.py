@@ -75,8 +75,8 @@ class Preparation:
             notes = await self._add_accepted(materials, jury, boxes)
             cases = await self._store.cases(self._contest, self._problem)
             if not cases:
-                earlier = await SharedInputs(self._context.database.counterexamples, problem, jury).all()
-                cases = await draw(jury, problem, earlier, self._round.seed)
+                earlier = await SharedInputs(self._context.database.counterexamples, problem).all()
+                cases = await draw(jury, problem, earlier if jury.can_validate else [], self._round.seed)
             conflicts = await confirm_answers(jury, problem, cases)
             await self._require_sound(materials, jury, conflicts)
             if await self._add_third_reference(materials, jury, boxes, cases):

@@ -10,8 +10,9 @@ from engine.errors import Refusal
 from engine.kits.preparing import Preparations
 from engine.request import ProblemSource, Request
 from engine.results import Result
+from engine.rounds.cases import LARGE_CHARACTERS
 from engine.rounds.conductor import Conductor
-from engine.rounds.model import Case, Hack, Phase, Player, RoundProblem, Submission
+from engine.rounds.model import Case, Hack, Origin, Phase, Player, Readiness, RoundProblem, Submission
 from engine.rounds.organising import InTurn, Organising
 from engine.rounds.playing import Playing
 from engine.rounds.standings import Row, Standings, standings, totals
@@ -106,20 +107,52 @@ class Rounds:
                 for entry in (each for each in entries if each.user == user):
                     entry.user = nobody
                     if isinstance(entry, Submission):
-                        entry.has_code, entry.name, entry.digest, entry.examination = False, "", "", None
-                        if entry.judgement:
-                            entry.judgement.detail = ""
-                    await self.store.drop(contest, entry)
-                    await self.store.save(contest, entry)
+                        entry.name = ""
+                    await self._erase(contest, entry)
                 if player := played.members.pop(user, None):
                     played.members[nobody] = Player(name=FORMER, joined_at=player.joined_at)
                 if played.organiser == user:
                     played.organiser = nobody
-                    for problem in played.open_problems:
-                        materials = await self.store.materials(contest, problem)
-                        await self.store.put_materials(
-                            contest, problem, materials.model_copy(update={"accepted": None})
-                        )
+                    for problem in played.problems:
+                        await self._erase_accepted(contest, problem)
                 played.said = {topic: said for topic, said in played.said.items() if user not in topic.split()}
                 await self.store.save(contest)
                 await self.store.unlink(contest, user)
+
+    async def expire(self, before: float) -> None:
+        """Old rounds keep their standings and small tests, and lose their code, evidence and large tests."""
+        async for contest in self.store.each():
+            if contest.round.phase is not Phase.OVER:
+                continue
+            async with contest.lock:
+                for submission in contest.submissions:
+                    if submission.has_code and submission.sent_at < before:
+                        await self._erase(contest, submission)
+                if contest.round.hacks_end_at < before and not contest.round.has_expired:
+                    await self._thin_out(contest)
+
+    async def _thin_out(self, contest: Contest) -> None:
+        for hack in contest.hacks:
+            await self._erase(contest, hack)
+        for problem in contest.round.problems:
+            await self._erase_accepted(contest, problem)
+            cases = await self.store.cases(contest, problem)
+            emptied = Case(input="", origin=Origin.LARGE)  # others are known by their index
+            await self.store.put_cases(
+                contest, problem, [x if len(x.input) <= LARGE_CHARACTERS else emptied for x in cases]
+            )
+        contest.round.has_expired = True
+        await self.store.save(contest)
+
+    async def _erase(self, contest: Contest, entry: Submission | Hack) -> None:
+        if isinstance(entry, Submission):
+            entry.has_code, entry.digest, entry.examination = False, "", None
+            if entry.judgement:
+                entry.judgement.detail = ""
+        await self.store.drop(contest, entry)
+        await self.store.save(contest, entry)
+
+    async def _erase_accepted(self, contest: Contest, problem: RoundProblem) -> None:
+        if problem.readiness is not Readiness.UNREAD and problem.identity:
+            materials = await self.store.materials(contest, problem)
+            await self.store.put_materials(contest, problem, materials.model_copy(update={"accepted": None}))

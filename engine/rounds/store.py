@@ -1,6 +1,7 @@
 """Rounds in memory, written through to the database. There is one object for each, which every task shares."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -74,6 +75,11 @@ class RoundStore:
 
     async def of_user(self, user: str, most: int | None = None) -> list[Contest]:
         return await self._all((await self._tables.of_user(user))[:most])
+
+    async def each(self) -> AsyncIterator[Contest]:
+        for number in await self._tables.all():
+            if contest := await self.get(number):
+                yield contest
 
     async def create(self, made: Round) -> Contest:
         contest = await self.get(await self._tables.add(made.place.group, made.model_dump_json()))

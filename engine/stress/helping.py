@@ -1,18 +1,19 @@
-"""What a model adds to a job under way. The job goes on without it if the model or the budget fails."""
+"""What a model adds to a job under way. Past the kit, the job goes on without it if the model or the budget fails."""
 
 import asyncio
 import logging
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from engine.concurrency import Report
 from engine.context import Context
-from engine.errors import Refusal
-from engine.kits.loading import Boxes, load_part
+from engine.errors import AuditionFailed, ModelUnavailable, Refusal
+from engine.kits.kit import Kit
+from engine.labour import Need
 from engine.models.budget import Payer, Purpose
-from engine.stress.stages import Stage
-from engine.stress.targeting import propose, targeted_stages
-from engine.stress.trial import Trial
+from engine.problems.problem import Problem
+from engine.request import Request
+from engine.stress.targeting import propose
 
 log = logging.getLogger(__name__)
 
@@ -22,46 +23,57 @@ _RESERVE_SECONDS = 60  # for what follows the model's reply
 @dataclass
 class ModelHelp:
     context: Context
-    trial: Trial
-    boxes: Boxes
-    scope: str | None
+    request: Request
+    problem: Problem
     payer: Payer
     deadline: float
-    seed: int
     report: Report
-    saw_solution: bool = False
+    _supplied: dict[Need, Kit | None] = field(default_factory=dict)
 
-    async def add_reference(self) -> bool:
-        problem, library = self.trial.problem, self.context.library
-        if problem is None or any(part.name == "C" for part in self.trial.jury.kit.parts):
-            return False
+    async def supply(self, need: Need) -> Kit | None:
+        """Work that starts again gets the same, and no model is asked twice."""
+        if need not in self._supplied:
+            ways = {Need.KIT: self._kit, Need.THIRD_REFERENCE: self._third, Need.TARGETED_INPUTS: self._targeted}
+            self._supplied[need] = await ways[need]()
+        return self._supplied[need]
+
+    async def _kit(self) -> Kit | None:
+        """None if no kit can be written, but the student's own programs can be compared."""
+        context, own = self.context, self.request.own
+        try:
+            backend = await context.backend(self.report)
+            return await context.library.obtain(
+                self.problem, self.request.problem.scope, self.payer, backend, self.report
+            )
+        except (ModelUnavailable, AuditionFailed):
+            if own.references and (own.generators or self.request.input is not None):
+                return None
+            raise
+
+    async def _third(self) -> Kit | None:
+        context, scope = self.context, self.request.problem.scope
         try:
             async with asyncio.timeout(self._seconds_left()):
-                kit = await library.extend(problem, self.scope, self.payer, self.boxes.backend, self.report)
+                backend = await context.backend(self.report)
+                return await context.library.extend(self.problem, scope, self.payer, backend, self.report)
         except (Refusal, TimeoutError) as cause:
             log.info("No third reference: %r", cause)
-            return False
-        self.trial.jury.parts.append(await load_part(self.boxes, kit.parts[-1]))
-        return True
+            return None
 
-    async def target(self) -> list[Stage]:
-        """A trusted kit promises that no model is asked."""
-        problem, settings = self.trial.problem, self.context.settings
-        wanted = settings.targeted_requests and settings.has_model
-        if problem is None or self.trial.jury.kit.has_trusted_reference or not wanted:
-            return []
-        extra = replace(self.payer, purpose=Purpose.EXTRA)
+    async def _targeted(self) -> Kit | None:
+        """None if the solution was not sent. If it was, to no avail, the kit is empty."""
+        settings, extra = self.context.settings, replace(self.payer, purpose=Purpose.EXTRA)
+        if not (settings.targeted_requests and settings.has_model):
+            return None
         if not await self.context.models.budget.left(extra) or self._seconds_left() <= 0:
-            return []
+            return None
         self.report("Nothing found yet. A model is reading your solution for weak spots")
-        self.saw_solution = True
         try:
             async with asyncio.timeout(self._seconds_left()):
-                proposal = await propose(self.context.models, extra, problem, self.trial.contestant.program)
-                return await targeted_stages(proposal, self.boxes, self.trial.jury, self.seed)
+                return Kit(parts=[await propose(self.context.models, extra, self.problem, self.request.solution)])
         except (Refusal, TimeoutError) as cause:
             log.info("No targeted inputs: %r", cause)
-            return []
+            return Kit(parts=[])
         finally:
             self.payer.requests = extra.requests
 

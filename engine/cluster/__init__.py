@@ -1,0 +1,19 @@
+"""Orders on Temporal, for workers on other machines. The modules here need the extra `cluster`."""
+
+from importlib.util import find_spec
+
+from engine.errors import Refusal
+from engine.labour import Labour
+from engine.settings import Settings
+
+
+def require_library() -> None:
+    if find_spec("temporalio") is None:
+        raise Refusal("Temporal's library is not installed. In the clone, run: pip install '.[cluster]'")
+
+
+def dispatcher(settings: Settings) -> Labour:
+    require_library()
+    from engine.cluster.dispatching import Dispatcher
+
+    return Dispatcher(settings)

@@ -1,0 +1,125 @@
+"""A worker: take orders from Temporal and do them in this host's boxes. It holds no token, key or database."""
+
+import asyncio
+import base64
+import logging
+import secrets
+import zlib
+from datetime import timedelta
+from typing import Any
+
+from pydantic import TypeAdapter
+from temporalio import activity
+from temporalio.client import Client
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
+from temporalio.worker import Worker
+
+from engine.cluster import protocol
+from engine.cluster.dispatching import ORDER, pack
+from engine.cluster.protocol import Assignment, Call, DeskWorkflow, Piece
+from engine.concurrency import stop
+from engine.errors import Refusal
+from engine.hints.explaining import HintOrder
+from engine.kits.kit import Kit
+from engine.kits.reviewing import ReviewOrder
+from engine.labour import Need, Order
+from engine.logs import current_job
+from engine.settings import Settings
+from engine.stress.order import StressOrder
+from engine.texts import clip
+from sandbox import Backend, CompileError, SandboxError
+
+log = logging.getLogger(__name__)
+
+_KINDS: dict[str, type[Order[Any]]] = {kind.__name__: kind for kind in (StressOrder, HintOrder, ReviewOrder)}
+_BEAT_SECONDS = 0.5
+_PIECE_TIMEOUT = timedelta(seconds=30)
+_MESSAGE_CHARACTERS = 100_000
+
+
+class _Visit:
+    """One attempt at an order."""
+
+    def __init__(self, client: Client, assignment: Assignment) -> None:
+        self._client, self._assignment = client, assignment
+        self._status = "Starting"
+
+    async def perform(self, backend: Backend) -> str:
+        order = _KINDS[self._assignment.kind].model_validate_json(await self._get(ORDER))
+        await backend.prepare(self._report)
+        parcel = await asyncio.to_thread(pack, await order.perform(backend, self._ask, self._report))
+        name = f"product-{activity.info().attempt}"
+        for index, at in enumerate(range(0, len(parcel), protocol.PIECE_BYTES)):
+            await self._call(name, index, base64.b64encode(parcel[at : at + protocol.PIECE_BYTES]).decode())
+        return name
+
+    async def beat(self) -> None:
+        while True:
+            activity.heartbeat(self._status)
+            await asyncio.sleep(_BEAT_SECONDS)
+
+    def _report(self, status: str) -> None:
+        self._status = status
+
+    async def _ask(self, need: Need) -> Kit | None:
+        return TypeAdapter[Kit | None](Kit | None).validate_json(await self._get(need))
+
+    async def _get(self, name: str) -> bytes:
+        pieces: list[Piece] = []
+        while not (pieces and pieces[-1].is_last):
+            pieces.append(await self._call(name, len(pieces)))
+        return await asyncio.to_thread(zlib.decompress, b"".join(base64.b64decode(each.data) for each in pieces))
+
+    async def _call(self, name: str, index: int, data: str | None = None) -> Piece:
+        waits_for_model = name in set(Need) and index == 0
+        return await self._client.execute_workflow(
+            DeskWorkflow.run,
+            Call(self._assignment.key, name, index, data),
+            id=f"{self._assignment.desk_queue}-{secrets.token_hex(8)}",
+            task_queue=self._assignment.desk_queue,
+            execution_timeout=timedelta(seconds=self._assignment.need_seconds) if waits_for_model else _PIECE_TIMEOUT,
+        )
+
+
+async def work(settings: Settings, client: Client, backend: Backend, asked_to_stop: asyncio.Event) -> None:
+    """When asked to stop, orders that outlast the drain go to other workers."""
+
+    @activity.defn(name=protocol.PERFORM)
+    async def perform(assignment: Assignment) -> str:
+        current_job.set(assignment.job)
+        if assignment.version != protocol.VERSION:
+            raise ApplicationError(f"The bot has version {assignment.version}, and this worker {protocol.VERSION}.")
+        log.info("Taken, attempt %s", activity.info().attempt)
+        visit = _Visit(client, assignment)
+        beating = asyncio.create_task(visit.beat())
+        try:
+            return await visit.perform(backend)
+        except (Refusal, CompileError, SandboxError) as error:
+            kind = protocol.REFUSAL if isinstance(error, Refusal) else protocol.SANDBOX_ERROR
+            kind = protocol.COMPILE_ERROR if isinstance(error, CompileError) else kind
+            category = (
+                ApplicationErrorCategory.UNSPECIFIED
+                if isinstance(error, SandboxError)
+                else ApplicationErrorCategory.BENIGN
+            )
+            raise ApplicationError(clip(str(error), _MESSAGE_CHARACTERS), type=kind, category=category) from None
+        except asyncio.CancelledError:
+            raise ApplicationError("It was stopped.", category=ApplicationErrorCategory.BENIGN) from None
+        finally:
+            await stop(beating)
+            log.info("Ended")
+
+    throttle = timedelta(seconds=_BEAT_SECONDS)
+    worker = Worker(
+        client,
+        task_queue=settings.temporal_queue,
+        activities=[perform],
+        max_concurrent_activities=settings.workers,
+        max_heartbeat_throttle_interval=throttle,
+        default_heartbeat_throttle_interval=throttle,
+        graceful_shutdown_timeout=timedelta(seconds=settings.drain_seconds),
+    )
+    async with worker:
+        log.info("Taking orders from the queue %s, %s at once", settings.temporal_queue, settings.workers)
+        await asked_to_stop.wait()
+        log.info("Stopping")
