@@ -23,7 +23,8 @@ class Asking:
         self._engine, self._drafts, self._stressing = engine, drafts, stressing
         self._last_job: dict[str, str] = {}  # by user; it may have ended without a result
         self._last_group: dict[str, str] = {}  # by user
-        ask = Command(self._ask, self._audience, slow=True, helps=True)
+        ask = Command(self._ask, self._audience, slow=True, helps=True, resumes=True)
+        self.stored_job = Command(self._resume, slow=True, resumes=True)
         self.commands = {"": ask, "stress": ask, "statement": ask, "retry": ask}
         self.buttons = dict.fromkeys(
             ["role", "same", "spare"], Command(self._choose, self._own_draft, slow=True, helps=True)
@@ -118,6 +119,13 @@ class Asking:
             model_help=past is None,
             group=draft.group,
         )
+        return await self._run(turn, draft, request)
+
+    async def _resume(self, turn: Turn) -> Reply | None:
+        assert turn.ticket and turn.ticket.request
+        request = turn.ticket.request
+        solution = Source(request.solution.name, request.solution.source.encode(), Role.SOLUTION)
+        draft = Draft((solution,), request.problem, request.input, private=request.private, group=request.group)
         return await self._run(turn, draft, request)
 
     async def _run(self, turn: Turn, draft: Draft, request: Request) -> Reply | None:

@@ -23,9 +23,9 @@ class JobButtons:
         self._engine, self._stressing = engine, stressing
         self.buttons = {
             "cancel": Command(self._cancel, for_strangers=True),
-            "longer": Command(self._longer, self._owner, slow=True, helps=True),
-            "hint": Command(self._hint, self._owner, helps=True),
-            "doubt": Command(self._doubt, self._owner, helps=True),
+            "longer": Command(self._longer, self._owner, slow=True, helps=True, resumes=True),
+            "hint": Command(self._hint, self._owner, helps=True, resumes=True),
+            "doubt": Command(self._doubt, self._owner, helps=True, resumes=True),
         }
 
     async def _past(self, message: Message) -> PastJob:
@@ -46,7 +46,7 @@ class JobButtons:
     async def _cancel(self, turn: Turn) -> None:
         job = self._engine.job(turn.message.text)
         if job is None:
-            await turn.thread.aside("That job is over. If a restart ended it, it cost you nothing; send it again.")
+            await turn.thread.aside("That job is over.")
         elif job.user != turn.user:
             await turn.thread.aside(_NOT_YOURS)
         else:
@@ -89,9 +89,12 @@ class JobButtons:
         assert past.review
         await self._stressing.send(turn, past.id, replace(review_reply(past.review), subject=_subject(past)))
 
-    async def _work(self, turn: Turn, past: PastJob, start: Callable[[PastJob], Awaitable[Job]]) -> PastJob:
+    async def _work(self, turn: Turn, past: PastJob, start: Callable[[PastJob, str | None], Awaitable[Job]]) -> PastJob:
         await turn.thread.show(notice(RECEIVED))
-        result, _ = await self._stressing.follow(turn, await start(past))
+        if turn.ticket:
+            turn.ticket.address = turn.thread.address
+            await self._engine.inbox.save(turn.ticket)
+        result, _ = await self._stressing.follow(turn, await start(past, turn.job_id))
         if result.outcome is Outcome.ERROR:
             raise Refusal(result.message)
         return await self._past(turn.message)

@@ -1,7 +1,6 @@
 """The `stressbot` command."""
 
 import asyncio
-import logging
 import math
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -29,6 +28,7 @@ from bot.cli_parts import (
 from bot.excerpts import printable
 from bot.hint_replies import hint_reply, steps_in
 from bot.kit_cli import kit
+from bot.operating_cli import operating
 from bot.result_replies import reply_to
 from engine import Engine, Outcome, Refusal, Request, Result, Settings, health
 from engine.evidence.archive import MAX_EVIDENCE_BYTES
@@ -42,6 +42,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(kit, name="kit")
+app.add_typer(operating)
 
 EXIT_CODES = {
     Outcome.NONE_FOUND: 0,
@@ -210,18 +211,3 @@ def doctor() -> None:
         text = each.text.replace("\n", "\n" + " " * 20)
         typer.echo(printable(f"{'ok' if each.ok else 'MISSING':8}{each.name:12}{text}"))
     raise typer.Exit(any(each.essential and not each.ok for each in checks))
-
-
-@app.command()
-def serve() -> None:
-    """Run the bot on each platform that has a token."""
-    from bot.serve import serve  # the chat libraries are slow to import
-
-    # Libraries stay at WARNING: httpx would log Telegram's addresses, which hold the token.
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    for package in ("bot", "engine", "sandbox"):
-        logging.getLogger(package).setLevel(logging.INFO)
-    try:
-        asyncio.run(serve(Settings.load()))
-    except Refusal as refusal:
-        fail(str(refusal))

@@ -34,4 +34,5 @@ class Command:
     slow: bool = False  # it is acknowledged first
     in_any_channel: bool = False
     for_strangers: bool = False  # even those whom the operator has not listed
+    resumes: bool = False  # to run it again from its message, after a restart, does no harm
     helps: bool = False  # with solving, so it is paused for the members of a live round

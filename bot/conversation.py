@@ -1,50 +1,61 @@
-"""The conversation, written once for every platform: let a message in, find its command, and answer."""
+"""The conversation, written once for every platform: let a message in, and find its command."""
 
 import asyncio
+import contextlib
 import logging
-from functools import partial
+from collections import Counter
+from collections.abc import AsyncIterator
 
-from bot.access import Access
+from bot.answering import Answering
 from bot.asking import Asking
 from bot.buttons import JobButtons
-from bot.commands import Audience, Command, discreetly
+from bot.commands import Command, discreetly
 from bot.drafts import Drafts
 from bot.group_settings import SettingsDesk
 from bot.introduction import introduction
 from bot.messages import Message, Thread, Turn
 from bot.moderation import Moderation
-from bot.outbox import Outbox
+from bot.outbox import DeliveryError, Outbox
 from bot.personal import Personal
-from bot.progress import RECEIVED
-from bot.reply import Reply, notice
+from bot.reply import Reply
 from bot.rounds import Practice
 from bot.stressing import Stressing
-from engine import Engine, Refusal
-from engine.concurrency import stop
+from engine import Engine
+from engine.concurrency import stop, wait_for
 
 log = logging.getLogger(__name__)
+
+MOST_AT_ONCE = 20  # messages of one user's, each of which may hold megabytes of files
+SWEEP_SECONDS = 2.0
 
 
 class Conversation:
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._access = engine, Access(engine)
-        drafts, stressing = Drafts(), Stressing(engine)
+        self._engine = engine
+        drafts, stressing, self._practice = Drafts(), Stressing(engine), Practice(engine)
         self._asking, personal = Asking(engine, drafts, stressing), Personal(engine, drafts, stressing)
+        self._answering = Answering(engine, self._asking.stored_job)
         self._help = Command(self._introduce, discreetly, in_any_channel=True)
         self._commands = {"start": self._help, "help": self._help} | self._asking.commands | personal.commands
-        self._commands |= Moderation(engine).commands | SettingsDesk(engine).commands
+        self._commands |= Moderation(engine).commands | SettingsDesk(engine).commands | self._practice.commands
         self._buttons = self._asking.buttons | personal.buttons | JobButtons(engine, stressing).buttons
-        self._practice = Practice(engine)
-        self._commands |= self._practice.commands
         self._buttons |= self._practice.buttons
-        self._background: list[asyncio.Task[None]] = []
-        self._answering: set[asyncio.Task[object]] = set()
+        self._conducting: list[asyncio.Task[None]] = []
+        self._tasks: set[asyncio.Task[object]] = set()
+        self._at_once: Counter[str] = Counter()
+        self.outboxes: dict[str, Outbox] = {}  # of the platforms that are attached
 
-    def open(self, outbox: Outbox) -> None:
-        """Start what the bot does unasked on one platform. Call it once that platform is connected."""
-        if not self._background:
-            self._background.append(asyncio.create_task(self._engine.rounds.run()))
-        self._background.append(asyncio.create_task(self._practice.announce(outbox)))
+    @contextlib.asynccontextmanager
+    async def attached(self, outbox: Outbox) -> AsyncIterator[None]:
+        """While the block runs, do what the bot does unasked on that platform."""
+        self._conducting = self._conducting or [asyncio.create_task(self._engine.rounds.run())]
+        tasks = [asyncio.create_task(work) for work in (self._practice.announce(outbox), self._sweep(outbox))]
+        self.outboxes[outbox.platform] = outbox
+        try:
+            yield
+        finally:
+            del self.outboxes[outbox.platform]
+            await stop(*tasks)
 
     async def is_result(self, message: str, user: str) -> bool:
         """Whether that message of the bot's is about a job of this user's."""
@@ -55,19 +66,44 @@ class Conversation:
         """Answer it, unless it is not meant for the bot."""
         task = asyncio.current_task()
         assert task
-        self._answering.add(task)
+        self._tasks.add(task)
+        self._at_once[message.user] += 1
+        is_too_many = self._at_once[message.user] > MOST_AT_ONCE + self._engine.settings.jobs_at_once
         try:
-            if command := await self._command(message):
-                await self._answer(message, thread, command)
+            if not (command := await self._command(message)):
+                return
+            if not is_too_many:
+                await self._answering.answer(message, thread, command)
+                return
+            with contextlib.suppress(DeliveryError):
+                await thread.aside("I am still answering many of your messages. Send this one again afterwards.")
         finally:
-            self._answering.discard(task)
+            self._at_once -= Counter([message.user])
+            self._tasks.discard(task)
 
-    async def close(self) -> None:
-        """End all jobs, and give their last messages a moment to go out."""
-        await stop(*self._background)
+    async def close(self, patience: float = 0, hurry: asyncio.Event | None = None) -> None:
+        """Give running jobs that long to finish. The others stay stored, and their senders are told so."""
+        hurry = hurry or asyncio.Event()
+        waits = [asyncio.create_task(self._engine.queue.drain()), asyncio.create_task(wait_for(hurry, patience))]
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        await stop(*waits, *self._conducting)
         await self._engine.stop_jobs()
-        if self._answering:
-            await asyncio.wait(self._answering, timeout=10)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=10)
+        await stop(*self._tasks)
+
+    async def _sweep(self, outbox: Outbox) -> None:
+        inbox = self._engine.inbox
+        while True:
+            try:
+                for key in await inbox.unheld():
+                    if ticket := await inbox.take(key, outbox.platform):
+                        task = asyncio.create_task(self._answering.resume(ticket, outbox, self._command))
+                        self._tasks.add(task)
+                        task.add_done_callback(self._tasks.discard)
+            except Exception:
+                log.exception("Stored requests could not be read")
+            await asyncio.sleep(SWEEP_SECONDS)
 
     async def _command(self, message: Message) -> Command | None:
         if await self._practice.is_submission(message):
@@ -76,30 +112,6 @@ class Conversation:
         if command and (message.command or await self._asking.concerns(message)):
             return command
         return None if message.group else self._help
-
-    async def _answer(self, message: Message, thread: Thread, command: Command) -> None:
-        try:
-            await self._access.check_group(message, command)
-            if command.helps:
-                await self._engine.rounds.embargo.require_free(message.user)
-            if (audience := await command.admit(message)) is not Audience.CHAT:
-                await thread.hide(insist=audience is Audience.SENDER)
-        except Refusal as refusal:
-            await thread.aside(str(refusal))
-            return
-        acknowledge = partial(thread.show, notice(RECEIVED))
-        if command.slow:
-            await acknowledge()
-        try:
-            group = await self._access.group_of(message, command, acknowledge)
-            reply = await command.run(Turn(message, thread, group, await self._engine.groups.settings(group)))
-        except Refusal as refusal:
-            reply = notice(str(refusal))
-        except Exception:
-            log.exception("A message from %s could not be answered", message.user)
-            reply = notice("Something went wrong on our side. Try again, or tell the operator.")
-        if reply:
-            await thread.finish(reply)
 
     async def _introduce(self, turn: Turn) -> Reply:
         return introduction(turn.message.platform, self._engine.settings)

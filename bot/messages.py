@@ -3,11 +3,12 @@
 import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from bot.pieces import Upload
 from bot.reply import Reply
 from engine.groups import GroupSettings
+from engine.inbox import Ticket
 
 
 class Quoted(NamedTuple):
@@ -37,6 +38,7 @@ class Message:
     quoted: Quoted | None = None
     answers: str | None = None  # the bot's message that this one replies to
     options: Mapping[str, str] = field(default_factory=dict)  # where the platform keeps them apart from the text
+    key: str | None = None  # the same each time, where a platform may deliver a message again after a crash
     sender_name: str = ""
     sent_at: float = math.inf  # by the platform's clock
     is_public: bool = False  # whether others can read it
@@ -52,12 +54,16 @@ class Message:
 
 
 class Thread(Protocol):
-    """The one message with which the bot answers."""
+    """The one message with which the bot answers. Sending raises a DeliveryError if it fails."""
 
     chat: str  # where it goes
     is_private: bool  # whether only the sender sees it
     sent: list[str]  # its name so far, and those of its files' messages, as `Message.answers` has them
     pace: tuple[str, float]  # what shares a rate limit, and the seconds between progress edits there
+
+    @property
+    def address(self) -> dict[str, Any]:
+        """JSON from which the platform's outbox makes this thread again. It is stored, so its keys must not change."""
 
     @property
     def follow_up(self) -> str:
@@ -88,6 +94,11 @@ class Turn:
     thread: Thread
     group: str | None  # whose problems, kits and settings apply: this one, or the one that a private chat is tied to
     settings: GroupSettings
+    ticket: Ticket | None = None
+
+    @property
+    def job_id(self) -> str | None:
+        return self.ticket.id if self.ticket else None
 
     @property
     def user(self) -> str:

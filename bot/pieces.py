@@ -15,6 +15,8 @@ from engine.request import PICTURE_SUFFIXES, is_companion
 from engine.snippets import split_code
 from engine.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, check_size, decode
 
+PASTED = "pasted:"
+
 _PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".json", ".tex")
 _INPUT_NAME = re.compile(r".*\.inp?(\.txt)?|(in|input|test|case|fail(ing)?|hack)[\W\d_]*(\.txt)?", re.IGNORECASE)
 _OUTPUT_NAME = re.compile(
@@ -28,6 +30,7 @@ class Upload:
     size: int
     read: Callable[[], Awaitable[bytes]]
     role: Role | None = None  # what it was sent as, whatever its name
+    origin: str = ""  # from which the platform can fetch it again
 
     @property
     def suffix(self) -> str:
@@ -46,7 +49,7 @@ def pasted(name: str, text: str, role: Role) -> Upload:
     async def read() -> bytes:
         return text.encode()
 
-    return Upload(name, len(text), read, role)
+    return Upload(name, len(text), read, role, PASTED + text)
 
 
 async def read_message(text: str, uploads: Sequence[Upload], language: str | None = None) -> Draft:

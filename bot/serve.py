@@ -2,47 +2,83 @@
 
 import asyncio
 import logging
-import signal
-from contextlib import AsyncExitStack
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from typing import Any
 
 from bot import discord_bot, telegram_bot
 from bot.conversation import Conversation
+from bot.monitoring import monitored
+from bot.outbox import Unreachable
 from engine import Engine, Refusal, Settings
 from engine.concurrency import stop
+from engine.errors import if_stored
+from engine.operating import for_strangers, sole_server, upkeep, without_docker
 
 log = logging.getLogger(__name__)
 
+Connect = Callable[[Settings, Conversation], AbstractAsyncContextManager["asyncio.Future[Any]"]]
 
-async def serve(settings: Settings) -> None:
-    """Return on SIGINT or SIGTERM."""
-    tokens = ((discord_bot, settings.discord_token), (telegram_bot, settings.telegram_token))
-    platforms = [platform for platform, token in tokens if token]
+_RETRY_SECONDS = 2, 120  # the first wait, and the longest
+
+
+async def serve(settings: Settings, asked_to_stop: asyncio.Event, asked_again: asyncio.Event) -> None:
+    """Raises Refusal if it cannot start, or once every platform has rejected its token."""
+    known = {
+        "discord": (discord_bot.connected, settings.discord_token),
+        "telegram": (telegram_bot.connected, settings.telegram_token),
+    }
+    platforms: dict[str, Connect] = {name: connect for name, (connect, token) in known.items() if token}
     if not platforms:
         raise Refusal("There is no token. Set STRESSBOT_DISCORD_TOKEN or STRESSBOT_TELEGRAM_TOKEN in .env.")
-    # Strangers' code gets the stronger sandbox, unless the operator names the other.
-    if settings.sandbox == "auto":
-        settings = settings.model_copy(update={"sandbox": "docker"})
+    settings = for_strangers(settings)
 
-    async with Engine(settings) as engine, AsyncExitStack() as connections:
+    async with Engine(settings) as engine, AsyncExitStack() as stack:
+        stack.enter_context(sole_server(settings))
+        starting = asyncio.create_task(engine.sandbox(log.info))
+        stopping = asyncio.create_task(asked_to_stop.wait())
+        stack.push_async_callback(stop, starting, stopping)
+        await asyncio.wait([starting, stopping], return_when=asyncio.FIRST_COMPLETED)
+        if stopping.done():
+            return
         try:
-            backend = await engine.sandbox(log.info)
+            backend = starting.result()
         except Refusal as refusal:
-            other = "\nTo serve without Docker, set STRESSBOT_SANDBOX=bubblewrap." * (settings.sandbox == "docker")
-            raise Refusal(f"{refusal}{other}") from None
+            raise without_docker(settings, refusal) from None
         log.info("Sandbox: %s", backend.name)
+        if not settings.temporal_address:
+            backend.keep_ready(settings.ready_boxes)
         if not settings.has_model:
             log.warning("No model is set up, so only links with a kit will work. Set GEMINI_API_KEY.")
-        await engine.recover()
+        with if_stored("the refunds after a crash"):
+            await engine.recover()
         conversation = Conversation(engine)
-        ends = [await connections.enter_async_context(each.connected(settings, conversation)) for each in platforms]
-        connections.push_async_callback(conversation.close)
-        connections.push_async_callback(stop, asyncio.create_task(engine.preparations.run()))
+        await stack.enter_async_context(monitored(engine, conversation, list(platforms)))
+        await stack.enter_async_context(upkeep(engine.expire, backend.sweep))
+        connections = asyncio.gather(*(_stay_connected(*each, settings, conversation) for each in platforms.items()))
+        stack.push_async_callback(stop, connections, asyncio.create_task(engine.preparations.run()))
 
-        loop = asyncio.get_running_loop()
-        asked_to_stop = loop.create_future()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, asked_to_stop.cancel)
-        done, _ = await asyncio.wait([asked_to_stop, *ends], return_when=asyncio.FIRST_COMPLETED)
-        if not asked_to_stop.done():
-            raise Refusal(f"The connection was lost for good: {done.pop().exception()}")
-        log.info("Stopping")
+        ends: list[asyncio.Future[Any]] = [stopping, connections]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        log.info("Stopping. Running jobs get %g s; a second signal ends them at once", settings.drain_seconds)
+        await conversation.close(settings.drain_seconds * stopping.done(), asked_again)
+        if connections.done():
+            raise Refusal("\n".join(connections.result()))
+
+
+async def _stay_connected(name: str, connect: Connect, settings: Settings, conversation: Conversation) -> str:
+    """Return why, if no further try could work. The other platform goes on."""
+    wait = _RETRY_SECONDS[0]
+    while True:
+        try:
+            async with connect(settings, conversation) as lost:
+                wait = _RETRY_SECONDS[0]
+                await lost
+        except Refusal as refusal:
+            log.error("%s", refusal)
+            return str(refusal)
+        except Exception as error:
+            is_known = isinstance(error, Unreachable)
+            log.warning("%s: %s Trying again in %s s", name.title(), error, wait, exc_info=not is_known)
+        await asyncio.sleep(wait)
+        wait = min(2 * wait, _RETRY_SECONDS[1])

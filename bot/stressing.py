@@ -9,6 +9,7 @@ from bot.progress import Progress
 from bot.reply import Button, Reply
 from bot.result_replies import reply_to
 from engine import Engine, Job, Outcome, Request, Result, Verdict
+from engine.errors import Interrupted, if_stored
 
 
 class Stressing:
@@ -17,7 +18,11 @@ class Stressing:
 
     async def start(self, turn: Turn, request: Request) -> Job:
         place = {"group": request.group or turn.group, "private": turn.thread.is_private}
-        job = await self._engine.submit(request.model_copy(update=place), turn.user)
+        request = request.model_copy(update=place)
+        if turn.ticket:
+            turn.ticket.request = request
+            await self._engine.inbox.save(turn.ticket)
+        job = await self._engine.submit(request, turn.user, turn.job_id)
         await self._engine.history.note_messages(job.id, turn.user, turn.thread.sent)
         return job
 
@@ -26,8 +31,11 @@ class Stressing:
         notice, groups = provider_notice(self._engine.settings), self._engine.groups
         news = [notice] if notice and (await groups.member(turn.user)).told != notice else []
         if news:
-            await groups.change_member(turn.user, told=notice)
-        return await self._progress.follow(job, turn.thread, news), news
+            with if_stored("a notice"):
+                await groups.change_member(turn.user, told=notice)
+        if (result := await self._progress.follow(job, turn.thread, news)).interrupted:
+            raise Interrupted
+        return result, news
 
     async def answer(self, turn: Turn, job_id: str, result: Result, name: str, fine_print: list[str]) -> None:
         """Send a result, new or from the history."""

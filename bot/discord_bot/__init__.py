@@ -19,6 +19,7 @@ from bot.discord_bot.outbox import DiscordOutbox
 from bot.discord_bot.round_commands import add_round_commands
 from bot.discord_bot.slash_commands import add_commands
 from bot.discord_bot.thread import BUTTON_PREFIX
+from bot.outbox import Unreachable
 from engine import Refusal, Settings
 from engine.concurrency import stop
 
@@ -74,10 +75,10 @@ async def connected(settings: Settings, conversation: Conversation) -> AsyncIter
         except discord.LoginFailure:
             raise Refusal("Discord rejected the token. Check STRESSBOT_DISCORD_TOKEN.") from None
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            raise Refusal(f"Discord could not be reached ({error}). Check this host's network.") from None
+            raise Unreachable(f"Discord could not be reached ({error}). Check this host's network.") from None
         listening = asyncio.create_task(bot.connect())
-        conversation.open(DiscordOutbox(bot))
         try:
-            yield listening
+            async with conversation.attached(DiscordOutbox(bot)):
+                yield listening
         finally:
             await stop(listening)

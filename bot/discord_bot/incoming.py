@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from bot.conversation import Conversation
+from bot.discord_bot.outbox import DiscordOutbox
 from bot.discord_bot.thread import DiscordThread, message_name
 from bot.message_text import said_privacy
 from bot.messages import Message
@@ -23,10 +24,10 @@ def upload(attachment: discord.Attachment, role: Role | None = None) -> Upload:
     async def read() -> bytes:
         try:
             return await attachment.read()
-        except (discord.HTTPException, aiohttp.ClientError):
+        except (discord.HTTPException, aiohttp.ClientError, OSError):
             raise Refusal(f"Discord would not give me {attachment.filename}. Send it again.") from None
 
-    return Upload(attachment.filename.removeprefix("SPOILER_"), attachment.size, read, role)
+    return Upload(attachment.filename.removeprefix("SPOILER_"), attachment.size, read, role, attachment.url)
 
 
 def uploads(*options: tuple[discord.Attachment | None, Role | None]) -> list[Upload]:
@@ -47,7 +48,7 @@ class Incoming:
         is_moderator = interaction.permissions.manage_guild
         sender = self._sender(interaction.user, interaction.channel, interaction.guild, is_moderator)
         sent = replace(sender, command=command, sent_at=interaction.created_at.timestamp(), **content)
-        await self._conversation.receive(sent, DiscordThread(interaction))
+        await self._conversation.receive(sent, DiscordThread(self._client, interaction))
 
     async def message(self, message: discord.Message) -> None:
         """In a server, Discord shows the bot only what mentions it, as a reply does unless that is switched off."""
@@ -59,7 +60,7 @@ class Incoming:
         if message.guild and not (mentions or bot in message.mentions):
             if answers and not message.content and await self._conversation.is_result(answers, _name(author)):
                 advice = "If that was a fix, Discord hid it from me. Reply with the @ on, or use /retry."
-                await DiscordThread(message).aside(advice)
+                await DiscordThread(self._client, message).aside(advice)
             return
         moderates = isinstance(author, discord.Member) and author.guild_permissions.manage_guild
         sender = self._sender(author, message.channel, message.guild, moderates)
@@ -70,7 +71,7 @@ class Incoming:
             command = "stress" if files or text.strip() else "help"
         sent = replace(sender, command=command, text=text, uploads=files, answers=answers, private=said_privacy(text))
         sent = replace(sent, sent_at=message.created_at.timestamp(), is_public=message.guild is not None)
-        await self._conversation.receive(sent, DiscordThread(message))
+        await self._conversation.receive(sent, DiscordThread(self._client, message))
 
     def _sender(self, user: discord.abc.User, channel: Any, guild: discord.Guild | None, moderates: bool) -> Message:
         async def is_moderator() -> bool:
@@ -80,16 +81,9 @@ class Incoming:
             user=_name(user),
             sender_name=user.display_name,
             chat=f"discord:{channel.id}",
-            belongs_to=partial(self._is_member, user.id),
+            belongs_to=partial(DiscordOutbox(self._client).is_member, _name(user)),
             is_moderator=is_moderator,
             group=f"discord:group:{guild.id}" if guild else None,
             group_name=(guild.name or "a server") if guild else "",
             channel=str(channel.parent_id if isinstance(channel, discord.Thread) else channel.id),
         )
-
-    async def _is_member(self, user: int, group: str) -> bool:
-        try:
-            await self._client.http.get_member(int(group.rpartition(":")[2]), user)
-        except discord.HTTPException:
-            return False
-        return True

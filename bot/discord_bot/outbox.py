@@ -1,20 +1,14 @@
 import contextlib
-from collections.abc import Iterator
+from typing import Any
 
+import aiohttp
 import discord
 
 from bot.discord_bot.markup import fit, markup
-from bot.discord_bot.thread import UPLOAD_BYTES, files_of, message_name, view_of
-from bot.outbox import Undeliverable, number_in
+from bot.discord_bot.thread import UPLOAD_BYTES, DiscordThread, files_of, message_name, reaching, view_of
+from bot.outbox import number_in
 from bot.reply import Reply
-
-
-@contextlib.contextmanager
-def _reaching() -> Iterator[None]:
-    try:
-        yield
-    except (discord.Forbidden, discord.NotFound) as error:
-        raise Undeliverable(error.text) from None
+from engine import Refusal
 
 
 class DiscordOutbox:
@@ -23,18 +17,38 @@ class DiscordOutbox:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
 
+    @property
+    def is_connected(self) -> bool:
+        return not self._client.is_closed() and bool(self._client.ws and self._client.ws.open)
+
+    def thread(self, address: dict[str, Any]) -> DiscordThread:
+        return DiscordThread(self._client, address)
+
+    async def download(self, name: str, origin: str) -> bytes:
+        try:
+            return await self._client.http.get_from_cdn(origin)
+        except (discord.HTTPException, aiohttp.ClientError, OSError):
+            raise Refusal(f"Discord would not give me {name}. Send it again.") from None
+
+    async def is_member(self, user: str, group: str) -> bool:
+        try:
+            await self._client.http.get_member(number_in(group), number_in(user))
+        except discord.HTTPException:
+            return False
+        return True
+
     async def post(self, chat: str, channel: str, reply: Reply) -> list[str]:
         return [await self._send(self._client.get_partial_messageable(number_in(chat)), reply)]
 
     async def tell(self, user: str, reply: Reply) -> list[str]:
-        with _reaching():
+        with reaching():
             private_chat = await self._client.create_dm(discord.Object(number_in(user)))
         return [await self._send(private_chat, reply)]
 
     async def display(self, chat: str, channel: str, reply: Reply, over: str | None) -> str:
         place, shown = self._client.get_partial_messageable(number_in(chat)), fit(reply, UPLOAD_BYTES)
         if over:
-            with _reaching(), contextlib.suppress(discord.NotFound):
+            with reaching(), contextlib.suppress(discord.NotFound):
                 edit = place.get_partial_message(number_in(over)).edit
                 try:
                     await edit(content=markup(shown), attachments=files_of(shown), view=view_of(shown))
@@ -45,7 +59,7 @@ class DiscordOutbox:
 
     async def _send(self, place: discord.abc.Messageable, reply: Reply) -> str:
         shown = fit(reply, UPLOAD_BYTES)
-        with _reaching():
+        with reaching():
             try:
                 sent = await place.send(markup(shown), files=files_of(shown), view=view_of(shown))
             except discord.HTTPException as error:

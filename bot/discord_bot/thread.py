@@ -1,18 +1,25 @@
 """The bot's answer to a Discord interaction or message."""
 
+import contextlib
 import io
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
+import aiohttp
 import discord
 
 from bot.discord_bot.markup import fit, markup
+from bot.outbox import Undeliverable, Unreachable
 from bot.progress import RECEIVED
 from bot.reply import Reply, notice
 from engine import Refusal
 
 BUTTON_PREFIX = "stressbot "
-
 UPLOAD_BYTES = 10 << 20
+
+_GONE = 401, 404  # the message was deleted, or the interaction's time is over
 
 
 def message_name(number: int) -> str:
@@ -32,89 +39,151 @@ def files_of(reply: Reply) -> list[discord.File]:
     return [discord.File(io.BytesIO(file.content), file.name, spoiler=file.spoiler) for file in reply.files]
 
 
+@contextlib.contextmanager
+def reaching(passing: tuple[int, ...] = ()) -> Iterator[None]:
+    """`passing` are further statuses after which another way may work."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        may_pass = error.status >= 500 or error.status in (429, *passing)
+        raise (Unreachable if may_pass else Undeliverable)(f"{error.status}: {error.text:.200}") from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise Unreachable(type(error).__name__) from None
+    except RuntimeError as error:
+        if "Session is closed" not in str(error):
+            raise
+        raise Unreachable("the connection is closed") from None
+
+
+@dataclass
+class _Address:
+    user: int
+    channel: int
+    in_server: bool
+    ephemeral: bool = False
+    upload_bytes: int = UPLOAD_BYTES
+    message: int | None = None  # the answer, once it has been sent
+    token: str | None = None  # if an interaction's response is the answer; it lasts 15 minutes
+
+
 class DiscordThread:
-    def __init__(self, source: discord.Interaction | discord.Message) -> None:
-        self._source = source
-        self._sent: discord.Message | None = None
-        self.sent: list[str] = []
+    def __init__(self, client: discord.Client, source: discord.Interaction | discord.Message | dict[str, Any]) -> None:
+        """The source is what is answered, or after a restart, a thread's `address`."""
+        self._client, self._source = client, source
         if isinstance(source, discord.Interaction):
-            self._sender, self._in_server = source.user, source.guild_id is not None
-            self._ephemeral = source.message is not None and source.message.flags.ephemeral
-            self._upload_bytes, self.chat = source.filesize_limit, f"discord:{source.channel_id}"
+            ephemeral = source.message is not None and source.message.flags.ephemeral
+            at = _Address(
+                source.user.id, source.channel_id or 0, source.guild_id is not None, ephemeral, source.filesize_limit
+            )
+        elif isinstance(source, discord.Message):
+            at = _Address(source.author.id, source.channel.id, source.guild is not None)
         else:
-            self._sender, self._in_server, self._ephemeral = source.author, source.guild is not None, False
-            self._upload_bytes, self.chat = UPLOAD_BYTES, f"discord:{source.channel.id}"
-        self.is_private = self._ephemeral or not self._in_server
+            at = _Address(**source)
+        self._at = at
+        self.sent = [message_name(at.message)] if at.message else []
+        self.chat, self.is_private = f"discord:{at.channel}", at.ephemeral or not at.in_server
         # Each interaction's edits have a limit of their own.
         self.pace = str(source.id) if isinstance(source, discord.Interaction) else self.chat, 2.0
 
     @property
+    def address(self) -> dict[str, Any]:
+        return asdict(self._at)
+
+    @property
     def follow_up(self) -> str:
-        return "with /stress" if self._in_server else "here"
+        return "with /stress" if self._at.in_server else "here"
 
     @property
     def retry(self) -> str:
-        return "with /retry" if self._ephemeral else "as a reply to this message"
+        return "with /retry" if self._at.ephemeral else "as a reply to this message"
 
     async def hide(self, insist: bool) -> None:
         if self.is_private:
             return
         if isinstance(self._source, discord.Interaction):
-            self.is_private = self._ephemeral = True
+            self.is_private = self._at.ephemeral = True
         elif insist:
             try:
-                sent = await self._sender.send(RECEIVED)
-            except discord.HTTPException:
+                with reaching():
+                    await self._send_privately(RECEIVED)
+            except Undeliverable:
                 raise Refusal("I cannot send you a private message. Use /retry or /stress instead.") from None
-            self._remember(sent)
-            self.is_private, self._in_server, self.chat = True, False, f"discord:{sent.channel.id}"
 
     async def aside(self, text: str) -> None:
-        self._ephemeral = True
+        self._at.ephemeral = True
         await self.show(notice(text))
 
     async def show(self, reply: Reply) -> None:
-        source, shown = self._source, fit(reply, self._upload_bytes)
-        parts: dict[str, Any] = {"content": markup(shown), "view": view_of(shown)}
-        if self._sent:
-            await self._sent.edit(attachments=files_of(shown), **parts)
-        elif isinstance(source, discord.Message):
-            reference = source.to_reference(fail_if_not_exists=False)
-            self._remember(await source.channel.send(files=files_of(shown), reference=reference, **parts))
-        elif source.response.is_done():
-            await source.edit_original_response(attachments=files_of(shown), **parts)
-        else:
-            response = await source.response.send_message(files=files_of(shown), ephemeral=self._ephemeral, **parts)
-            self.sent += [message_name(response.message_id)] if response.message_id else []
+        with reaching(_GONE):
+            await self._show(reply)
 
     async def finish(self, reply: Reply) -> None:
         try:
-            await self._deliver(reply)
-        except discord.HTTPException:
-            if not fit(reply).files:
-                raise
-            await self._deliver(reply.without_files("Discord refused them"))
+            with reaching():
+                await self._deliver(reply)
+        except Undeliverable:
+            with reaching():
+                await self._deliver_somehow(reply)
+
+    async def _show(self, reply: Reply) -> None:
+        source, shown = self._source, fit(reply, self._at.upload_bytes)
+        parts: dict[str, Any] = {"content": markup(shown), "view": view_of(shown)}
+        if edit := self._editor():
+            await edit(attachments=files_of(shown), **parts)
+        elif isinstance(source, discord.Message):
+            reference = source.to_reference(fail_if_not_exists=False)
+            self._remember(await source.channel.send(files=files_of(shown), reference=reference, **parts))
+        elif isinstance(source, discord.Interaction):
+            response = await source.response.send_message(files=files_of(shown), ephemeral=self._at.ephemeral, **parts)
+            self._at.message, self._at.token = response.message_id, source.token
+            self.sent += [message_name(response.message_id)] if response.message_id else []
+        else:
+            await self._send_anew(reply)
+
+    def _editor(self) -> Callable[..., Awaitable[object]] | None:
+        at, client = self._at, self._client
+        if at.token and isinstance(self._source, discord.Interaction):
+            return self._source.edit_original_response
+        if at.token and at.message and client.application_id:
+            return partial(
+                discord.Webhook.partial(client.application_id, at.token, client=client).edit_message, at.message
+            )
+        return client.get_partial_messageable(at.channel).get_partial_message(at.message).edit if at.message else None
 
     async def _deliver(self, reply: Reply) -> None:
         try:
-            await self.show(reply)
+            await self._show(reply)
         except discord.HTTPException as error:
-            # The message was deleted, or the interaction's 15 minutes are over.
-            if error.status not in (401, 404):
+            if error.status not in _GONE:
                 raise
-            await self._send_anew(fit(reply, min(self._upload_bytes, UPLOAD_BYTES)))
+            await self._send_anew(reply)
 
-    async def _send_anew(self, shown: Reply) -> None:
+    async def _deliver_somehow(self, reply: Reply) -> None:
+        """Without its files, or else in private, where the bot may no longer write in the channel."""
+        if fit(reply).files:
+            with contextlib.suppress(discord.Forbidden, discord.NotFound):
+                await self._deliver(reply.without_files("Discord refused them"))
+                return
+        self.is_private = True
+        await self._send_anew(reply)
+
+    async def _send_anew(self, reply: Reply) -> None:
         """A private answer stays private. In a channel, the sender is told by a mention."""
-        channel = self._source.channel
+        at, shown = self._at, fit(reply, min(self._at.upload_bytes, UPLOAD_BYTES))
         parts: dict[str, Any] = {"files": files_of(shown), "view": view_of(shown)}
-        if self.is_private or not isinstance(channel, discord.abc.Messageable):
-            self._remember(await self._sender.send(markup(shown), **parts))
+        if self.is_private:
+            await self._send_privately(markup(shown), **parts)
         else:
-            text = f"{self._sender.mention}\n{markup(shown)}"
-            only_sender = discord.AllowedMentions(everyone=False, roles=False, users=[self._sender])
-            self._remember(await channel.send(text, allowed_mentions=only_sender, **parts))
+            only_sender = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(at.user)])
+            channel = self._client.get_partial_messageable(at.channel)
+            self._remember(await channel.send(f"<@{at.user}>\n{markup(shown)}", allowed_mentions=only_sender, **parts))
+
+    async def _send_privately(self, text: str, **parts: Any) -> None:
+        channel = await self._client.create_dm(discord.Object(self._at.user))
+        self._remember(await channel.send(text, **parts))
+        self._at.in_server = self._at.ephemeral = False
+        self.is_private, self.chat = True, f"discord:{channel.id}"
 
     def _remember(self, sent: discord.Message) -> None:
-        self._sent = sent
+        self._at.channel, self._at.message, self._at.token = sent.channel.id, sent.id, None
         self.sent.append(message_name(sent.id))

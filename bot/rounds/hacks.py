@@ -28,7 +28,7 @@ _LISTED_CHARACTERS = 1200
 class Hacks:
     def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
         self._rounds, self._finder, self._teller = engine.rounds, finder, teller
-        self.commands = {"hack": Command(self._hack, privately, slow=True, in_any_channel=True)}
+        self.commands = {"hack": Command(self._hack, privately, slow=True, resumes=True, in_any_channel=True)}
 
     async def _hack(self, turn: Turn) -> Reply | None:
         message, playing = turn.message, self._rounds.playing

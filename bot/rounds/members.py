@@ -34,7 +34,7 @@ class Members:
             "csv": Command(self._pressed, discreetly, slow=True, in_any_channel=True),
             "recap": Command(self._pressed, privately, in_any_channel=True),
             "leaders": Command(self._leaderboard, discreetly, slow=True),
-            "reveal": Command(self._reveal, self._owner, slow=True, in_any_channel=True),
+            "reveal": Command(self._reveal, self._owner, slow=True, resumes=True, in_any_channel=True),
         }
 
     async def _pressed(self, turn: Turn) -> Reply:

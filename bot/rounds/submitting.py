@@ -51,7 +51,7 @@ class Submitting:
     def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
         self._engine, self._rounds, self._finder, self._teller = engine, engine.rounds, finder, teller
         self._unsorted: dict[str, _Unsorted] = {}
-        self.commands = {"submit": Command(self._submit, _in_private, slow=True, in_any_channel=True)}
+        self.commands = {"submit": Command(self._submit, _in_private, slow=True, resumes=True, in_any_channel=True)}
         self.buttons = {"letter": Command(self._choose, privately, slow=True, in_any_channel=True)}
 
     async def concerns(self, message: Message) -> bool:

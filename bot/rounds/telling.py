@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.messages import Turn
+from bot.outbox import DeliveryError
 from bot.reply import Button, Reply, notice
 from bot.result_replies import reply_to
 from bot.rounds import verdicts
@@ -56,7 +57,9 @@ class Teller:
 
     async def answer(self, turn: Turn, contest: Contest, entry: Entry, meanwhile: str) -> None:
         problem = contest.round.problem(entry.problem) if isinstance(entry, Submission) else None
-        with contextlib.suppress(Exception):  # the verdict has its own chance
+        if turn.ticket:  # the round has it now
+            await self._engine.inbox.close(turn.ticket)
+        with contextlib.suppress(DeliveryError):  # the verdict has its own chance
             await turn.thread.show(notice(meanwhile))
         await self._rounds.playing.until(lambda: outcome(contest, entry) or (problem and not problem.is_open))
         if not (told := outcome(contest, entry)):

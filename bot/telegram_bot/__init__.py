@@ -13,6 +13,7 @@ from telegram.ext import ApplicationBuilder, CallbackQueryHandler, ContextTypes,
 
 from bot.conversation import Conversation
 from bot.introduction import SUMMARIES
+from bot.outbox import Unreachable
 from bot.telegram_bot.incoming import Incoming
 from bot.telegram_bot.markup import render
 from bot.telegram_bot.outbox import TelegramOutbox
@@ -56,21 +57,23 @@ async def connected(settings: Settings, conversation: Conversation) -> AsyncIter
     application.add_handler(CallbackQueryHandler(incoming.on_press, block=False))
     application.add_error_handler(_log_error)
     assert application.updater
+    outbox = TelegramOutbox(application.bot)
     async with contextlib.AsyncExitStack() as stack:
         try:
             stack.push_async_callback(application.bot.shutdown)
             await stack.enter_async_context(application)
             await application.bot.set_my_commands(list(SUMMARIES.items()))
             await application.updater.start_polling(
-                allowed_updates=[telegram.Update.MESSAGE, telegram.Update.CALLBACK_QUERY]
+                allowed_updates=[telegram.Update.MESSAGE, telegram.Update.CALLBACK_QUERY],
+                error_callback=outbox.note_failure,
             )
         except InvalidToken:
             raise Refusal("Telegram rejected the token. Check STRESSBOT_TELEGRAM_TOKEN.") from None
         except TelegramError as error:
-            raise Refusal(f"Telegram could not be reached ({error}). Check this host's network.") from None
+            raise Unreachable(f"Telegram could not be reached ({error}). Check this host's network.") from None
         await application.start()
         stack.push_async_callback(application.stop)
         stack.push_async_callback(application.updater.stop)
-        conversation.open(TelegramOutbox(application.bot))
+        await stack.enter_async_context(conversation.attached(outbox))
         log.info("Telegram: signed in. Chat with it at %s", application.bot.link)
         yield asyncio.get_running_loop().create_future()

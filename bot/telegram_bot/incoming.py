@@ -3,18 +3,18 @@
 import asyncio
 import re
 from dataclasses import replace
+from functools import partial
 
 import telegram
 from telegram.constants import ChatMemberStatus, ChatType
-from telegram.error import TelegramError
 from telegram.ext import ContextTypes
 
 from bot.conversation import Conversation
 from bot.message_text import said_privacy
 from bot.messages import Message, Quoted
 from bot.pieces import Upload
+from bot.telegram_bot.outbox import TelegramOutbox
 from bot.telegram_bot.thread import TelegramThread, message_name
-from engine import Refusal
 
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?:\s+|$)")
 # An album, or a long paste that the app has split, arrives as several messages with no end mark.
@@ -23,13 +23,8 @@ _SPLIT_CHARACTERS = 3500
 
 
 def _upload(document: telegram.Document | telegram.PhotoSize, name: str) -> Upload:
-    async def read() -> bytes:
-        try:
-            return bytes(await (await document.get_file()).download_as_bytearray())
-        except TelegramError:
-            raise Refusal(f"Telegram would not give me {name}. Send it again.") from None
-
-    return Upload(name, document.file_size or 0, read)
+    read = partial(TelegramOutbox(document.get_bot()).download, name, document.file_id)
+    return Upload(name, document.file_size or 0, read, origin=document.file_id)
 
 
 def _uploads(messages: list[telegram.Message]) -> list[Upload]:
@@ -49,30 +44,18 @@ def _text(message: telegram.Message) -> str:
     return " ".join([text, *hidden_links]) if is_short or "```" in text else text
 
 
-async def _status(bot: telegram.Bot, chat: int, user: int) -> str | None:
-    """The user's standing in the chat, or None if they are not in it."""
-    try:
-        member = await bot.get_chat_member(chat, user)
-    except TelegramError:
-        return None
-    gone = member.status in (ChatMemberStatus.LEFT, ChatMemberStatus.BANNED) or not getattr(member, "is_member", True)
-    return None if gone else member.status
-
-
 def _sender(place: telegram.Message, user: int, bot: telegram.Bot) -> Message:
     """`user` is the chat's own id for an anonymous administrator."""
-
-    async def belongs_to(group: str) -> bool:
-        return await _status(bot, int(group.rpartition(":")[2]), user) is not None
+    outbox = TelegramOutbox(bot)
 
     async def is_moderator() -> bool:
         moderators = ChatMemberStatus.OWNER, ChatMemberStatus.ADMINISTRATOR
-        return user == place.chat_id or await _status(bot, place.chat_id, user) in moderators
+        return user == place.chat_id or await outbox.status(place.chat_id, user) in moderators
 
     return Message(
         user=f"telegram:{user}",
         chat=f"telegram:{place.chat_id}",
-        belongs_to=belongs_to,
+        belongs_to=partial(outbox.is_member, f"telegram:{user}"),
         is_moderator=is_moderator,
         group=None if place.chat.type == ChatType.PRIVATE else f"telegram:group:{place.chat_id}",
         group_name=place.chat.title or "",
@@ -135,6 +118,7 @@ class Incoming:
                 uploads=_uploads(messages),
                 private=said_privacy(text),
                 sender_name=first.from_user.full_name if first.from_user else "",
+                key=f"{bot.id} {message_name(first)} {first.date}",
                 sent_at=first.date.timestamp(),
                 is_public=first.chat.type != ChatType.PRIVATE,
                 quoted=Quoted(_text(replied), _uploads([replied])) if replied and not to_bot else None,

@@ -1,24 +1,24 @@
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 import telegram
-from telegram.constants import FileSizeLimit, MessageLimit
-from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
+from telegram.constants import ChatMemberStatus, FileSizeLimit, MessageLimit
+from telegram.error import BadRequest, TelegramError
 
 from bot.outbox import Undeliverable, number_in
 from bot.reply import Reply
 from bot.telegram_bot.markup import fit, keyboard, markup
-from bot.telegram_bot.thread import attach, message_name, patiently
+from bot.telegram_bot.thread import TelegramThread, attach, message_name, patiently, reaching
+from engine import Refusal
 
+log = logging.getLogger(__name__)
 
-@contextlib.contextmanager
-def _reaching() -> Iterator[None]:
-    try:
-        yield
-    except (Forbidden, BadRequest, ChatMigrated) as error:
-        raise Undeliverable(error.message) from None
+_QUIET_SECONDS = 45
 
 
 def _place(chat: str, channel: str) -> dict[str, Any]:
@@ -30,13 +30,45 @@ class TelegramOutbox:
 
     def __init__(self, bot: telegram.Bot) -> None:
         self._bot = bot
+        self._failed_at = -math.inf
+
+    def note_failure(self, error: TelegramError) -> None:
+        """Polling retries by itself, at least every half minute."""
+        log.warning("Telegram: polling failed: %s", error)
+        self._failed_at = time.monotonic()
+
+    @property
+    def is_connected(self) -> bool:
+        return time.monotonic() > self._failed_at + _QUIET_SECONDS
+
+    def thread(self, address: dict[str, Any]) -> TelegramThread:
+        return TelegramThread.at(self._bot, address)
+
+    async def download(self, name: str, origin: str) -> bytes:
+        try:
+            file = await patiently(partial(self._bot.get_file, origin))
+            return bytes(await file.download_as_bytearray())
+        except TelegramError:
+            raise Refusal(f"Telegram would not give me {name}. Send it again.") from None
+
+    async def is_member(self, user: str, group: str) -> bool:
+        return await self.status(number_in(group), number_in(user)) is not None
+
+    async def status(self, chat: int, user: int) -> str | None:
+        """The user's standing in the chat, or None if they are not in it."""
+        try:
+            member = await self._bot.get_chat_member(chat, user)
+        except TelegramError:
+            return None
+        is_gone = member.status in (ChatMemberStatus.LEFT, ChatMemberStatus.BANNED)
+        return None if is_gone or not getattr(member, "is_member", True) else member.status
 
     async def post(self, chat: str, channel: str, reply: Reply) -> list[str]:
         shown = fit(reply, FileSizeLimit.FILESIZE_UPLOAD)
         send = partial(
             self._bot.send_message, text=markup(shown), reply_markup=keyboard(shown), **_place(chat, channel)
         )
-        with _reaching():
+        with reaching():
             sent = [await patiently(send)]
         for file in shown.files:
             try:
@@ -61,7 +93,7 @@ class TelegramOutbox:
         }
         new = {**_place(chat, channel), "reply_markup": buttons}
         media = telegram.InputMediaPhoto(picture.content, text, filename=picture.name)
-        with _reaching():
+        with reaching():
             try:
                 send = partial(self._bot.send_photo, photo=picture.content, caption=text, filename=picture.name, **new)
                 return await _edit_or_send(over, partial(self._bot.edit_message_media, media, **old), send)

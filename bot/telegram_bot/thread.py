@@ -3,17 +3,18 @@
 import asyncio
 import contextlib
 import warnings
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 import telegram
 from telegram.constants import CallbackQueryLimit, ChatType, FileSizeLimit
-from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 from telegram.warnings import PTBDeprecationWarning
 
+from bot.outbox import Undeliverable, Unreachable
 from bot.progress import RECEIVED
 from bot.reply import File, Reply, notice
 from bot.telegram_bot.markup import fit, keyboard, markup
@@ -41,15 +42,46 @@ async def patiently(send: Callable[[], Awaitable[T]]) -> T:
     return await send()
 
 
+@contextlib.contextmanager
+def reaching() -> Iterator[None]:
+    try:
+        yield
+    except (Forbidden, BadRequest, ChatMigrated) as error:
+        raise Undeliverable(error.message) from None
+    except TelegramError as error:
+        raise Unreachable(error.message) from None
+
+
+def _stub(message: telegram.Message) -> dict[str, Any]:
+    """As much of it as is needed to reply to it or edit it."""
+    place = {"is_topic_message": message.is_topic_message, "message_thread_id": message.message_thread_id}
+    return {"message_id": message.id, "date": 1, "chat": {"id": message.chat_id, "type": message.chat.type}, **place}
+
+
 class TelegramThread:
     def __init__(self, source: telegram.Message, user: int, query: telegram.CallbackQuery | None = None) -> None:
-        self._user, self._query = user, query
+        self._source, self._user, self._query = source, user, query
         self._send: Callable[..., Awaitable[telegram.Message]] = partial(source.reply_text, do_quote=True)
         self._bot = source.get_bot()
         self._sent: telegram.Message | None = None
         self._shown: tuple[str, object] | None = None
         self.sent: list[str] = []
         self._move_to(source.chat)
+
+    @classmethod
+    def at(cls, bot: telegram.Bot, address: dict[str, Any]) -> Self:
+        thread = cls(telegram.Message.de_json(address["source"], bot), address["user"])
+        if address["sent"]:
+            thread._sent = sent = telegram.Message.de_json(address["sent"], bot)
+            thread.sent.append(message_name(sent))
+            thread._move_to(sent.chat)
+            if sent.chat_id != thread._source.chat_id:
+                thread._send = partial(bot.send_message, sent.chat_id)
+        return thread
+
+    @property
+    def address(self) -> dict[str, Any]:
+        return {"user": self._user, "source": _stub(self._source), "sent": _stub(self._sent) if self._sent else None}
 
     def _move_to(self, chat: telegram.Chat) -> None:
         self.chat, self.is_private = f"telegram:{chat.id}", chat.type == ChatType.PRIVATE
@@ -69,9 +101,9 @@ class TelegramThread:
         in_group, self._send = self._send, partial(self._bot.send_message, self._user)
         try:
             if self._user < 0:  # an anonymous administrator
-                raise Forbidden("no private chat")
+                raise Undeliverable
             await self.show(notice(RECEIVED))
-        except (Forbidden, BadRequest):
+        except Undeliverable:
             self._send = in_group
             raise Refusal(
                 f"The answer is private, and I cannot write to you yet. Open {self._bot.link}, press Start, and then "
@@ -84,11 +116,22 @@ class TelegramThread:
 
     async def aside(self, text: str) -> None:
         if self._query:
-            await self._query.answer(clip(text, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH), show_alert=True)
+            with reaching():
+                await self._query.answer(
+                    clip(text, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH), show_alert=True
+                )
         else:
             await self.show(notice(text))
 
     async def show(self, reply: Reply) -> None:
+        with reaching():
+            await self._show(reply)
+
+    async def finish(self, reply: Reply) -> None:
+        with reaching():
+            await self._finish(reply)
+
+    async def _show(self, reply: Reply) -> None:
         query, self._query = self._query, None
         if query:
             with contextlib.suppress(TelegramError):  # it only stops the button's spinner
@@ -102,25 +145,22 @@ class TelegramThread:
             try:
                 await self._sent.edit_text(text, reply_markup=buttons)
             except BadRequest as error:
-                if "not modified" not in error.message:
-                    raise
+                if "not modified" not in error.message:  # it was deleted
+                    self._sent = None
+                    await self._show(reply)
         self._shown = text, buttons
 
-    async def finish(self, reply: Reply) -> None:
-        try:
-            await patiently(partial(self.show, reply))
-        except BadRequest:  # the message was deleted
-            self._sent = None
-            await self.show(reply)
+    async def _finish(self, reply: Reply) -> None:
+        await patiently(partial(self._show, reply))
         assert self._sent
         refused = []
         for file in fit(reply, FileSizeLimit.FILESIZE_UPLOAD).files:
             try:
                 self.sent.append(message_name(await patiently(partial(attach, self._sent, file))))
-            except TelegramError:
+            except (BadRequest, Forbidden):
                 refused.append(f"{file.name} could not be attached: Telegram refused it.")
         if refused:
-            await patiently(partial(self.show, replace(reply, notes=reply.notes + refused)))
+            await patiently(partial(self._show, replace(reply, notes=reply.notes + refused)))
 
 
 async def attach(message: telegram.Message, file: File) -> telegram.Message:
