@@ -1,14 +1,19 @@
 import asyncio
 import io
 import json
+import os
 import sys
+import tempfile
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from textwrap import dedent
 
+import docker
 import pytest
 from PIL import Image
 
 from engine import Engine, Part, ProblemSource, Program, Request, Settings
+from sandbox.docker_backend import LABEL
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -130,6 +135,44 @@ async def stressbot(*arguments):
     stdout, stderr = await process.communicate()
     assert b"Traceback" not in stderr, stderr.decode()
     return process.returncode, stdout.decode(), stderr.decode()
+
+
+@asynccontextmanager
+async def process(*arguments, **settings):
+    """The command, running in the background. Its `log()` is what it has written so far."""
+    environment = os.environ | {f"STRESSBOT_{name.upper()}": str(value) for name, value in settings.items()}
+    if "worker" in arguments:
+        environment = {name: value for name, value in environment.items() if not name.startswith(("GEMINI", "GOOGLE"))}
+    with tempfile.TemporaryFile() as log:
+        running = await asyncio.create_subprocess_exec(COMMAND, *arguments, stderr=log, env=environment)
+        running.log = lambda: os.pread(log.fileno(), 1 << 20, 0).decode()
+        try:
+            yield running
+        finally:
+            with suppress(ProcessLookupError):
+                running.kill()
+            await running.wait()
+            print(running.log())
+
+
+async def eventually(condition, seconds=60):
+    async with asyncio.timeout(seconds):
+        while not (found := condition()):  # noqa: ASYNC110 (other processes give no signal)
+            await asyncio.sleep(0.05)
+    return found
+
+
+def descendants(pid):
+    found = set()
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            found |= {each for child in listing.read_text().split() for each in (child, *descendants(child))}
+    return found
+
+
+def containers(owner):
+    with closing(docker.from_env()) as client:
+        return client.api.containers(all=True, filters={"label": f"{LABEL}={owner}"})
 
 
 async def assert_replays(evidence, text):

@@ -7,7 +7,8 @@ import pytest
 from engine import Engine, ProblemSource, Settings
 from storage import Database
 from tests.bot.conftest import LINK, WRONG_PYTHON
-from tests.helpers import ABS_SUM, ROOT, request
+from tests.engine.playing import playing
+from tests.helpers import ABS_SUM, READ_LIST, ROOT, request
 
 STORED = ROOT / "tests" / "stored"
 
@@ -65,3 +66,19 @@ async def test_a_database_of_version_3_keeps_its_history_hints_reviews_settings_
     assert past.review.cases[0].output == "0\n" and past.own.generators[0].name == "gen.py"
     assert (settings.channels, settings.private, settings.jobs_per_day) == (["general"], True, 5)
     assert member.tied_to == "telegram:group:-1" and own.kit.has_trusted_reference
+
+
+async def test_a_database_of_version_4_keeps_its_round(brisk_rounds, tmp_path):
+    shutil.copy(STORED / "database-v4.sqlite", tmp_path / "stressbot.sqlite")
+    async with playing(data_dir=tmp_path) as played:
+        [played.contest] = await played.rounds.store.of_user("t:1")
+        played.round, (wrong, *_) = played.contest.round, played.contest.submissions
+        rows = played.rounds.standings(played.contest).rows
+        assert [(row.name, row.solved, row.penalty, row.points) for row in rows] == [
+            ("t:1", 1, 35, 1),
+            ("t:2", 0, 0, 0),
+        ]
+        found = await played.rounds.playing.counterexample(played.contest, wrong)
+        assert (found.input, bool(found.evidence)) == ("1\n-1\n", True)
+        played.clock.now = played.round.hacks_end_at + 1
+        assert (await played.submit(READ_LIST + "print(sum(a) + (a == [86243]))", "t:2")).judgement.origin == "hack"

@@ -41,6 +41,7 @@ async def connection(platform, server, clock=time.time, **settings):
     server.clock = clock
     configured = Settings(contact_judges=True, **server.settings, **settings)
     async with Engine(configured, httpx.MockTransport(_judge), clock) as engine:
+        await engine.recover()
         conversation = Conversation(engine)
         async with platform.connected(configured, conversation):
             await server.ready()

@@ -1,15 +1,11 @@
 """The command's contract, in processes of its own."""
 
-import asyncio
 import json
-import signal
 from pathlib import Path
 
 import pytest
 
-from tests.fakes.discord import DiscordServer
-from tests.fakes.telegram import TelegramServer
-from tests.helpers import ABS_SUM, COMMAND, EXAMPLES, SUM, SUM_FORMAT, stressbot
+from tests.helpers import ABS_SUM, EXAMPLES, SUM, SUM_FORMAT, stressbot
 
 KIT = ["--ref", "sum.py", "--format", "format.py"]
 LINK = "https://codeforces.com/problemset/problem/1/A"
@@ -105,27 +101,3 @@ async def test_evidence_replays_until_the_solution_is_mended(quick_backend):
     assert (await stressbot("check", "abs.py", *KIT, "--evidence", "found.zip"))[0] == 1
     assert (await stressbot("replay", "found.zip"))[0] == 1
     assert (await stressbot("replay", "found.zip", "--solution", "sum.py"))[0] == 0
-
-
-async def test_serve_answers_both_platforms_from_a_trusted_kit_and_stops_on_sigterm(quick_backend, monkeypatch):
-    assert (await stressbot("kit", "add", LINK, *KIT))[0] == 0
-    async with DiscordServer() as discord, TelegramServer() as telegram:
-        for name, value in (discord.settings | telegram.settings).items():
-            monkeypatch.setenv(f"STRESSBOT_{name.upper()}", value)
-        process = await asyncio.create_subprocess_exec(COMMAND, "serve", stderr=asyncio.subprocess.PIPE)
-        try:
-            await discord.ready()
-            await telegram.ready()
-            await discord.command("stress", problem="codeforces.com/contest/1/problem/A", solution=("a.py", ABS_SUM))
-            await telegram.send(f"/stress {LINK}", ("a.py", ABS_SUM))
-            assert "```\n1\n-1\n```" in (await discord.answer()).text
-            assert "<pre>1\n-1</pre>" in (await telegram.answer(files=1)).text
-            await telegram.send(f"/stress {LINK}", ("right.py", SUM))
-            await telegram.until(lambda: len(telegram.sent) == 2)
-        finally:
-            process.send_signal(signal.SIGTERM)
-            log = (await process.communicate())[1].decode()
-        assert "shutting down" in (await telegram.answer(1)).text
-    assert process.returncode == 0
-    assert "discord.com/oauth2/authorize?client_id=" in log and "t.me/stress_test_bot" in log
-    assert discord.TOKEN not in log and telegram.TOKEN not in log and "Traceback" not in log

@@ -96,6 +96,35 @@ async def test_jobs_wait_their_turn_and_cancelling_is_free_only_before_the_start
     assert [await database.jobs.usage(user, 0) for user in ("ann", "bob", "cy")] == [(1, 0), (0, 0), (0, 0)]
 
 
+async def test_users_take_turns_however_many_jobs_one_has_sent(database):
+    queue, order, gate = queue_of(database, workers=1, jobs_at_once=99), [], asyncio.Event()
+
+    async def work(job):
+        await gate.wait()
+        order.append(job.user)
+        return Result(outcome=Outcome.NONE_FOUND, headline="")
+
+    jobs = [await queue.submit(work, Account(user)) for user in "aaaaaabbc"]
+    await wait_for_status(jobs[-1], "place 2")
+    gate.set()
+    await asyncio.gather(*(job.result() for job in jobs))
+    assert "".join(order) == "abcabaaaa"
+
+
+async def test_a_job_that_comes_again_under_its_id_is_charged_once_and_finds_room(database):
+    before = queue_of(database, jobs_per_day=1)
+    await before.submit(endless, Account("ann"), "same")
+    await before.close()
+    queue = queue_of(database, jobs_per_day=1, workers=1, queue_size=1)
+    others = [await queue.submit(endless, Account(user)) for user in ("bob", "cy")]
+    job = await queue.submit(ending_in(Outcome.NONE_FOUND), Account("ann"), "same")
+    for each in others:
+        each.cancel()
+    await job.result()
+    await (await queue.submit(ending_in(Outcome.NONE_FOUND), Account("ann"), "same")).result()
+    assert await database.jobs.usage("ann", 0) == (1, 0)
+
+
 async def test_a_job_left_by_a_killed_process_is_refunded(database):
     await database.jobs.admit("lost", "ann", NOON, 0, (await database.jobs.usage("ann", 0))._make((9, 9)))
     async with Engine(Settings()) as engine:

@@ -3,71 +3,25 @@
 import asyncio
 import io
 import zipfile
-from contextlib import asynccontextmanager
 
 import pytest
 
 from bot.rounds import verdicts
-from engine import Engine, ProblemSource, Refusal, Settings
-from engine.concurrency import stop
+from engine import ProblemSource, Refusal
 from engine.rounds.gathering import Offer
-from engine.rounds.model import Attack, Phase, Place, Readiness, Rules
+from engine.rounds.model import Attack, Readiness
 from sandbox import SandboxError
 from tests.bot.conftest import BLOCKED_LINK, PAGE
 from tests.bot.rounds import SMALL_FORMAT, SMALLEST, package, statement, total_package
-from tests.helpers import ABS_SUM, READ_LIST, SUM, Clock, program, reply_a, reply_b, result_of
+from tests.engine.playing import PLACE, playing
+from tests.helpers import ABS_SUM, READ_LIST, SUM, program, reply_a, reply_b, result_of
 
 pytestmark = pytest.mark.usefixtures("brisk_rounds")
 
-PLACE = Place(group="t:group:1", chat="t:1")
 TOTAL = Offer(statements=[("total.txt", ProblemSource(document=statement("Total", 6)[1]))])
 PACKAGED = Offer(packages=[total_package()])
 TOO_BIG = READ_LIST + "if n > 50: raise SystemExit(3)\nprint(sum(a))\n"
 WRONG_IF_LONG = READ_LIST + "print(sum(a[:900]))\n"
-
-
-class Played:
-    def __init__(self, engine):
-        self.engine, self.rounds, self.clock = engine, engine.rounds, engine.clock
-
-    async def until(self, condition):
-        async with asyncio.timeout(60):
-            await self.rounds.playing.until(condition)
-
-    async def create(self, offer, delay=0, place=PLACE, **rules):
-        self.contest = await self.rounds.organising.create(
-            "R", place, "t:9", self.clock() + delay, Rules(**rules), offer
-        )
-        self.round = self.contest.round
-        for user in ("t:1", "t:2"):
-            await self.rounds.playing.join(self.contest, user, user)
-        await self.prepared()
-        return self.round.problems[0]
-
-    async def prepared(self):
-        problems = self.round.problems
-        await self.until(lambda: all(x.readiness != "preparing" and x.is_open == x.can_judge for x in problems))
-        await self.rounds.conductor.advance(self.contest)
-
-    async def submit(self, code, user="t:1", name="a.py", sent_at=None):
-        problem, at = self.round.problems[0], sent_at or self.clock()
-        submission = await self.rounds.playing.submit(self.contest, user, problem, program(code, name), at)
-        await self.until(lambda: submission.judgement)
-        return submission
-
-    async def finish(self):
-        self.clock.now = self.round.hacks_end_at
-        await self.until(lambda: self.round.phase is Phase.OVER)
-
-
-@asynccontextmanager
-async def playing(**settings):
-    async with Engine(Settings(**settings), clock=Clock()) as engine:
-        conductor = asyncio.create_task(engine.rounds.run())
-        try:
-            yield Played(engine)
-        finally:
-            await stop(conductor)
 
 
 async def test_large_tests_count_only_once_the_coachs_solution_confirms_them(models):
@@ -248,6 +202,24 @@ async def test_limits_lateness_the_pause_and_forgetting():
         rows = played.rounds.standings(played.contest).rows
         assert [(row.name, row.solved, row.penalty) for row in rows] == [("t:2", 1, 119), ("A former member", 0, 0)]
     assert b"print(abs(sum" not in (played.engine.settings.data_dir / "stressbot.sqlite").read_bytes()
+
+
+async def test_old_code_and_evidence_expire_but_standings_and_upsolving_stay():
+    long = "1000\n" + "1000000000 " * 999 + "1\n"
+    async with playing(keep_days=2) as played:
+        problem = await played.create(Offer(packages=[package("Total", SUM, 6, **{"data/secret/2.in": long})]))
+        source = (await played.rounds.store.materials(played.contest, problem)).source
+        await result_of(played.engine, ABS_SUM + "# old history\n", "t:3", source)
+        await played.submit(SUM + "# old round\n")
+        await played.finish()
+        before, tests = played.rounds.standings(played.contest), problem.tests
+        for days, kept in ((1, 1), (2, 0)):
+            played.clock.now += days * 86400
+            await played.engine.expire()
+            assert len(await played.engine.history.of("t:3")) == played.contest.submissions[0].has_code == kept
+        assert not any(b"# old " in path.read_bytes() for path in played.engine.settings.data_dir.iterdir())
+        assert played.rounds.standings(played.contest) == before
+        assert (await played.submit(SUM, "t:2")).judgement.passed == problem.tests < tests
 
 
 async def test_a_live_rounds_rules_protect_its_members():

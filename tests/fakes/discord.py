@@ -271,7 +271,8 @@ class DiscordServer(LoopbackServer):
         if parts[0] == "webhooks":
             if self.tokens_expired:
                 return _json({"message": "Invalid Webhook Token", "code": 50027}, 401)
-            sent = self.sent[parts[2]]
+            if not (sent := self.sent.get(parts[2])):
+                return _json({"message": "Unknown Message", "code": 10008}, 404)
         elif request.method == "PATCH":
             if not (sent := self.sent.get(parts[3])):
                 return _json({"message": "Unknown Message", "code": 10008}, 404)

@@ -52,7 +52,8 @@ class LoopbackServer:
 
     async def _serve(self, request):
         try:
-            return await self.handle(request)
+            fault = await self.interfere(request)
+            return await self.handle(request) if fault is None else fault
         except web.HTTPException:
             raise
         except Exception as error:
@@ -60,6 +61,9 @@ class LoopbackServer:
             raise web.HTTPBadRequest from None
         finally:
             await self.notify()
+
+    async def interfere(self, request):
+        """Tests replace it, to hold a request up or to answer it with a fault."""
 
     async def notify(self):
         async with self._changed:

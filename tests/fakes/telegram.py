@@ -55,6 +55,7 @@ class TelegramServer(LoopbackServer):
         self.downloads = []
         self.members = {}  # the status, by (chat, user)
         self.floods = set()  # methods that answer 429 once
+        self.confirmed = 0  # updates that are not delivered again
         self._polling = False
         self._updates = []
         self._documents = {}
@@ -68,7 +69,7 @@ class TelegramServer(LoopbackServer):
         await self.until(lambda: self._polling)
 
     def disconnect(self):
-        self._polling, self._updates = False, []
+        self._polling = False
 
     async def answer(self, number=0, files=0):
         """Wait until the bot's message of that number has stopped showing progress."""
@@ -143,7 +144,7 @@ class TelegramServer(LoopbackServer):
     async def _getUpdates(self, form):
         self._polling = "callback_query" in form["allowed_updates"]
         await self.notify()
-        start = max(0, int(form.get("offset", 0)) - 1)
+        start = self.confirmed = max(self.confirmed, int(form.get("offset", 0)) - 1)
         try:
             await asyncio.wait_for(self.until(lambda: self._updates[start:]), float(form["timeout"]))
         except TimeoutError:
@@ -176,6 +177,8 @@ class TelegramServer(LoopbackServer):
 
     async def _editMessageText(self, form):
         sent = self.sent.get(int(form["message_id"]))
+        if int(form["chat_id"]) in self.closed_to_messages:
+            return _refuse(403, "Forbidden: bot was blocked by the user")
         if sent is None:
             return _refuse(400, "Bad Request: message to edit not found")
         rows = json.loads(form.get("reply_markup", "{}")).get("inline_keyboard", [])

@@ -13,9 +13,9 @@ from textwrap import dedent
 import docker
 import pytest
 
-from sandbox import LANGUAGES, Call, CompileError, Ending, Limits, connect
-from sandbox.docker_backend import LABEL
+from sandbox import LANGUAGES, Call, CompileError, Ending, Limits, SandboxUnavailable, connect
 from tests.conftest import BASE_IMAGE
+from tests.helpers import containers, eventually
 
 LIMITS = Limits(cpu_seconds=1, memory_mb=128, output_bytes=1 << 20)
 PATIENT = Limits(cpu_seconds=20, memory_mb=1024)
@@ -170,11 +170,6 @@ def _processes(mark):
     return found
 
 
-def _containers(owner):
-    with contextlib.closing(docker.from_env()) as client:
-        return client.api.containers(all=True, filters={"label": f"{LABEL}={owner}"})
-
-
 @pytest.mark.parametrize("delay", [0, 0.02, 1])
 async def test_cancellation_leaves_no_box(backend, delay):
     mark = secrets.token_hex()
@@ -188,7 +183,7 @@ async def test_cancellation_leaves_no_box(backend, delay):
         await asyncio.wait_for(spin(), delay + 0.001)
     await backend.close()
     assert not _processes(mark)
-    assert backend.name != "docker" or not _containers(os.getpid())
+    assert backend.name != "docker" or not containers(os.getpid())
 
 
 async def test_killing_the_host_process_ends_its_boxes(each_backend):
@@ -206,29 +201,54 @@ async def test_killing_the_host_process_ends_its_boxes(each_backend):
     """
     host = await asyncio.create_subprocess_exec(sys.executable, "-c", dedent(script))
     try:
-        assert await _eventually(lambda: _processes(mark))
+        assert await eventually(lambda: _processes(mark))
     finally:
         host.send_signal(signal.SIGKILL)
         await host.wait()
-    assert await _eventually(lambda: not _processes(mark))
-    assert each_backend != "docker" or await _eventually(lambda: not _containers(host.pid))
-
-
-async def _eventually(condition):
-    for _ in range(300):
-        if condition():
-            return True
-        await asyncio.sleep(0.1)
-    return False
+    assert await eventually(lambda: not _processes(mark))
+    assert each_backend != "docker" or await eventually(lambda: not containers(host.pid))
 
 
 async def test_docker_enforces_the_limits_too(docker_backend):
     backend = await connect("docker", BASE_IMAGE)
     async with backend.open_box():
-        [listed] = _containers(os.getpid())
+        [listed] = containers(os.getpid())
         with contextlib.closing(docker.from_env()) as client:
             host = client.api.inspect_container(listed["Id"])["HostConfig"]
     await backend.close()
     assert (host["NetworkMode"], host["ReadonlyRootfs"], host["CapDrop"]) == ("none", True, ["ALL"])
     assert host["Memory"] == host["MemorySwap"] == 2048 << 20
     assert not host["Binds"]
+
+
+async def test_a_named_runtime_is_used_and_never_replaced_by_a_weaker_one(docker_backend):
+    for name in ("auto", "docker", "bubblewrap"):
+        with pytest.raises(SandboxUnavailable, match="runtime absent"):
+            await connect(name, BASE_IMAGE, "absent")
+    with contextlib.closing(docker.from_env()) as client:
+        other = "io.containerd.runc.v2"
+        backend = await connect("docker", BASE_IMAGE, other)
+        async with backend.open_box():
+            assert client.api.inspect_container(containers(os.getpid())[0]["Id"])["HostConfig"]["Runtime"] == other
+        await backend.close()
+
+
+async def test_a_container_that_was_never_started_is_swept_once_it_is_old(docker_backend, monkeypatch):
+    backend, mark = await connect("docker", BASE_IMAGE), secrets.token_hex()
+    monkeypatch.setattr("sandbox.docker_backend.LABEL", label := f"stressbot.test.{mark}")
+    with contextlib.closing(docker.from_env()) as client:
+        client.api.create_container(BASE_IMAGE, "true", labels={label: "1"})
+        for seconds, left in ((60, 1), (-5, 0)):
+            monkeypatch.setattr("sandbox.docker_backend.UNSTARTED_SECONDS", seconds)
+            await backend.sweep()
+            assert len(client.api.containers(all=True, filters={"label": label})) == left
+    await backend.close()
+
+
+async def test_a_box_started_ahead_is_new_and_goes_with_the_backend(backend):
+    backend.keep_ready(1)
+    for _ in range(2):
+        async with backend.open_box() as box:
+            assert (await box.build(LANGUAGES["python"], "")).number == 0
+    await backend.close()
+    assert not _processes("none") and (backend.name != "docker" or not containers(os.getpid()))

@@ -1,0 +1,144 @@
+"""An answer gets through what platforms and hosts do to it, on both platforms."""
+
+import asyncio
+import contextlib
+import json
+import shutil
+import subprocess
+
+import pytest
+from aiohttp import web
+
+from engine import Engine, ProblemSource, Settings
+from tests.bot.chats import TelegramChat
+from tests.helpers import ABS_SUM, ROOT, SUM, Clock, eventually, kit
+
+LINK = "https://judge.example/total"
+WRONG = ("a.py", ABS_SUM)
+SLOW = ("slow.py", "import time; time.sleep(0.05)\n" + ABS_SUM)
+
+
+@pytest.fixture(autouse=True)
+async def trusted(quick_backend, monkeypatch):
+    monkeypatch.setattr("bot.answering.RETRY_SECONDS", (0.1, 0.1))
+    monkeypatch.setattr("bot.conversation.SWEEP_SECONDS", 0.1)
+    async with Engine(Settings()) as engine:
+        await engine.add_kit(ProblemSource(link=LINK), kit())
+
+
+def _fault(status, **fields):
+    """In both platforms' forms at once."""
+    body = {"ok": False, "error_code": status, "description": "No", "message": "No", "code": 0, **fields}
+    headers = {"Content-Type": "application/json", "Via": "1.1 google"}
+    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+def _writes(request):
+    return request.method != "GET" and "/get" not in request.path
+
+
+async def _left(chat, user=1):
+    await eventually(lambda: not chat.engine.queue.jobs)
+    return (await chat.engine.quotas.allowance(f"{type(chat).__name__[:-4].lower()}:{user}", None)).left
+
+
+async def test_a_429_a_deleted_message_a_block_and_an_outage(platform):
+    async with platform() as chat:
+        throttled, jobs = set(), []
+        chat.engine.queue.watchers.append(jobs.append)
+
+        async def throttle_each_route_once(request):
+            route = request.method, request.path.rpartition("/")[2]
+            if _writes(request) and route not in throttled:
+                throttled.add(route)
+                return _fault(429, retry_after=0.1, parameters={"retry_after": 1})
+            return None
+
+        chat.server.interfere = throttle_each_route_once
+        first = await chat.stress(LINK, WRONG)
+        assert "Wrong answer" in first.text and "evidence.zip" in first.files and len(throttled) >= 2
+
+        async def delete_the_acknowledgement(request):
+            if request.method == "GET" and chat.server.sent:  # the download follows it
+                chat.server.sent.popitem()
+
+        chat.server.sent.clear()
+        chat.server.interfere = delete_the_acknowledgement
+        assert "Wrong answer" in (await chat.stress(LINK, WRONG)).text and len(chat.server.sent) == 1
+
+        failures = []
+
+        async def be_down_for_the_answer(request):
+            if _writes(request) and len(jobs) == 3:
+                failures.append(request.path)
+                request.transport.abort()
+                return _fault(502)
+            return None
+
+        chat.server.interfere = be_down_for_the_answer
+        waiting = await chat.stress(LINK, WRONG)
+        assert "Wrong answer" in (await chat.finished(waiting)).text and failures
+        assert jobs[-1].worked_seconds < jobs[2].worked_seconds and await _left(chat) == 17
+
+        async def block_once_it_has_begun(request):
+            return _fault(403) if _writes(request) and len(jobs) > ended else None
+
+        ended, chat.server.interfere = len(jobs), block_once_it_has_begun
+        await chat.stress(LINK, WRONG, user=2, group=None)
+        del chat.server.interfere
+        assert "Wrong answer" in (await chat.command("history", 2, None)).text
+        assert await chat.engine.inbox.unheld() == []
+
+
+async def test_stored_jobs_go_on_after_a_stop_in_their_own_messages_and_stay_private(platform):
+    async with platform(workers=1, search_seconds=60) as chat:
+        running = await chat.stress(LINK, ("right.py", SUM), wait=False)
+        queued = await chat.stress(LINK, WRONG, user=2, private=True, wait=False)
+        await chat.stop()
+        assert all("Your job is stored" in each.sent.text for each in (running, queued))
+        await chat.restart(search_seconds=0.2)
+        assert "Inconclusive" in (await chat.finished(running)).text
+        answer = await chat.finished(queued)
+        assert "Wrong answer" in answer.text and answer.private
+        assert [await _left(chat, user) for user in (1, 2)] == [19, 19]
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    folder = tmp_path / "small"
+    folder.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", folder], capture_output=True).returncode:
+        pytest.skip("needs the right to mount a small disk")
+    (folder / "stressbot.sqlite").write_bytes((tmp_path / "data" / "stressbot.sqlite").read_bytes())
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+async def test_a_full_disk_costs_no_answer_and_no_quota_and_needs_no_restart(platform, small_disk):
+    async with platform(data_dir=small_disk) as chat:
+        asking = asyncio.create_task(chat.stress(LINK, SLOW))
+        await eventually(lambda: chat.engine.queue.turns.running)
+        with contextlib.suppress(OSError):
+            (small_disk / "filler").write_bytes(bytes(5 << 20))
+        assert "Wrong answer" in (await asking).text
+        assert "the disk may be full" in (await chat.stress(LINK, WRONG)).text
+        (small_disk / "filler").unlink()
+        assert "Wrong answer" in (await chat.stress(LINK, WRONG)).text
+        assert await _left(chat) == 18 and len(chat.server.sent) == 3
+
+
+async def test_files_past_their_limits_are_refused_before_they_are_downloaded(platform):
+    sizes = {"a.py": 257 << 10, "total.html": 5 << 20, "total.pdf": 11 << 20, "input.txt": 5 << 20}
+    async with platform() as chat:
+        for name, size in sizes.items():
+            assert "larger than the limit" in (await chat.stress(LINK, (name, bytes(size)))).text, name
+        await chat.practice("create", name="R", start="in 1h", length="1h")
+        assert "limit of 20 MB" in (await chat.practice("add", ("p.zip", bytes(21 << 20)))).text
+        assert not chat.server.downloads and await _left(chat) == 20
+
+
+async def test_a_database_of_version_5_answers_its_stored_requests(platform, tmp_path):
+    shutil.copy(ROOT / "tests" / "stored" / "database-v5.sqlite", tmp_path / "stressbot.sqlite")
+    async with platform(data_dir=tmp_path, clock=Clock()) as chat:
+        in_private = 7 if isinstance(chat, TelegramChat) else None  # as that group had set
+        assert "1\n-1" in (await chat.posted("Wrong answer", to=in_private)).text
