@@ -8,13 +8,14 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
 from bot import tickets
 from bot.access import Access
 from bot.commands import Audience, Command
-from bot.messages import Message, Thread, Turn
-from bot.outbox import DeliveryError, Outbox, Undeliverable, Unreachable
+from bot.messages import DeliveryError, Message, Thread, Turn, Undeliverable, Unreachable
+from bot.outbox import Outbox
 from bot.progress import RECEIVED
 from bot.reply import Reply, notice
 from engine import Engine, Refusal
@@ -25,12 +26,12 @@ from engine.logs import current_job
 
 log = logging.getLogger(__name__)
 
-MOST_CRASHES = 3
+MOST_STARTS = 3
 RETRY_SECONDS = 2, 600  # the least and the most between deliveries
 
 _STORED = "⏳ The bot is restarting. Your job is stored, and goes on when it is back."
 _NOT_RESUMED = "A restart interrupted this, and it may not have been done. It cost you nothing; send it again."
-_GIVEN_UP = f"The bot stopped {MOST_CRASHES} times during this job, so it was dropped. It cost you nothing."
+_GIVEN_UP = f"The bot stopped {MOST_STARTS} times during this job, so it was dropped. It cost you nothing."
 
 
 class Answering:
@@ -53,24 +54,30 @@ class Answering:
             with contextlib.suppress(DeliveryError):
                 await thread.aside(str(refusal))
             return
-        await self._settling(ticket, self._go_on(message, thread, command, audience, ticket))
+        await self._settling(ticket, thread, self._go_on(message, thread, command, audience, ticket))
 
     async def resume(
         self, ticket: Ticket, outbox: Outbox, find: Callable[[Message], Awaitable[Command | None]]
     ) -> None:
+        thread = outbox.thread(ticket.address)
+
         async def go_on() -> None:
             log.info("Taken up again")
-            message, thread = tickets.unpack(ticket.message, outbox), outbox.thread(ticket.address)
+            message = tickets.unpack(ticket.message, outbox)
             command = self._stored_job if ticket.request else await find(message)
-            ticket.crashes += 1
-            await self._inbox.save(ticket)
-            if ticket.crashes > MOST_CRASHES or not (command and command.resumes):
-                command = Command(partial(_say, _GIVEN_UP if ticket.crashes > MOST_CRASHES else _NOT_RESUMED))
+            if ticket.starts >= MOST_STARTS:
+                ticket.ending = _GIVEN_UP
+            if ticket.ending or not (command and command.resumes):
+                command = Command(partial(_say, ticket.ending or _NOT_RESUMED), for_strangers=True)
+            elif not ticket.request:  # a job is counted when its turn comes, so that those behind it are not blamed
+                await self._inbox.note_start(ticket)
+            # An acknowledgement must not overwrite an answer that lacks only its files.
+            command = replace(command, slow=False)
             await self._go_on(message, thread, command, Audience.SENDER if ticket.is_private else Audience.CHAT, ticket)
 
-        await self._settling(ticket, go_on())
+        await self._settling(ticket, thread, go_on())
 
-    async def _settling(self, ticket: Ticket | None, work: Awaitable[None]) -> None:
+    async def _settling(self, ticket: Ticket | None, thread: Thread, work: Awaitable[None]) -> None:
         """Close the ticket, unless the work is to be taken up again."""
         current_job.set(ticket.id if ticket else None)
         try:
@@ -78,7 +85,7 @@ class Answering:
         except (Interrupted, Unreachable) as error:
             log.info("Not answered yet: %r", error)
             if ticket and (age := self._engine.clock() - ticket.received_at) < DAY:
-                ticket.crashes = 0
+                ticket.starts, ticket.address = 0, thread.address
                 await self._inbox.save(ticket)
                 if isinstance(error, Unreachable):
                     delay = min(max(RETRY_SECONDS[0], age / 4), RETRY_SECONDS[1])
@@ -95,8 +102,9 @@ class Answering:
         self, message: Message, thread: Thread, command: Command, audience: Audience, ticket: Ticket | None
     ) -> None:
         async def acknowledge() -> None:
-            with contextlib.suppress(Unreachable):  # the answer has its own chance
-                await thread.show(notice(RECEIVED))
+            if command.slow or not thread.sent:
+                with contextlib.suppress(Unreachable):  # the answer has its own chance
+                    await thread.show(notice(RECEIVED))
             if ticket:
                 ticket.address = thread.address
                 await self._inbox.save(ticket)
@@ -116,7 +124,8 @@ class Answering:
             reply = await command.run(turn)
         except Interrupted as interrupted:
             if ticket and (ticket.request or command.resumes):
-                await thread.show(notice(_STORED))
+                with contextlib.suppress(DeliveryError):
+                    await thread.show(notice(_STORED))
                 raise
             reply = notice(str(interrupted))
         except Refusal as refusal:

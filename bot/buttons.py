@@ -7,7 +7,7 @@ from bot.commands import Audience, Command
 from bot.hint_replies import hint_reply, steps_in
 from bot.messages import Message, Turn
 from bot.progress import RECEIVED
-from bot.reply import Button, notice
+from bot.reply import Button
 from bot.review_reply import review_reply
 from bot.stressing import Stressing
 from engine import Engine, Job, Outcome, Refusal, Request
@@ -90,7 +90,7 @@ class JobButtons:
         await self._stressing.send(turn, past.id, replace(review_reply(past.review), subject=_subject(past)))
 
     async def _work(self, turn: Turn, past: PastJob, start: Callable[[PastJob, str | None], Awaitable[Job]]) -> PastJob:
-        await turn.thread.show(notice(RECEIVED))
+        await turn.meanwhile(RECEIVED)
         if turn.ticket:
             turn.ticket.address = turn.thread.address
             await self._engine.inbox.save(turn.ticket)

@@ -13,9 +13,9 @@ from bot.commands import Command, discreetly
 from bot.drafts import Drafts
 from bot.group_settings import SettingsDesk
 from bot.introduction import introduction
-from bot.messages import Message, Thread, Turn
+from bot.messages import DeliveryError, Message, Thread, Turn
 from bot.moderation import Moderation
-from bot.outbox import DeliveryError, Outbox
+from bot.outbox import Outbox
 from bot.personal import Personal
 from bot.reply import Reply
 from bot.rounds import Practice
@@ -43,6 +43,7 @@ class Conversation:
         self._conducting: list[asyncio.Task[None]] = []
         self._tasks: set[asyncio.Task[object]] = set()
         self._at_once: Counter[str] = Counter()
+        self._is_closing = False
         self.outboxes: dict[str, Outbox] = {}  # of the platforms that are attached
 
     @contextlib.asynccontextmanager
@@ -83,7 +84,7 @@ class Conversation:
 
     async def close(self, patience: float = 0, hurry: asyncio.Event | None = None) -> None:
         """Give running jobs that long to finish. The others stay stored, and their senders are told so."""
-        hurry = hurry or asyncio.Event()
+        self._is_closing, hurry = True, hurry or asyncio.Event()
         waits = [asyncio.create_task(self._engine.queue.drain()), asyncio.create_task(wait_for(hurry, patience))]
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         await stop(*waits, *self._conducting)
@@ -93,14 +94,12 @@ class Conversation:
         await stop(*self._tasks)
 
     async def _sweep(self, outbox: Outbox) -> None:
-        inbox = self._engine.inbox
-        while True:
+        while not self._is_closing:
             try:
-                for key in await inbox.unheld():
-                    if ticket := await inbox.take(key, outbox.platform):
-                        task = asyncio.create_task(self._answering.resume(ticket, outbox, self._command))
-                        self._tasks.add(task)
-                        task.add_done_callback(self._tasks.discard)
+                for ticket in await self._engine.inbox.take_up(outbox.platform):
+                    task = asyncio.create_task(self._answering.resume(ticket, outbox, self._command))
+                    self._tasks.add(task)
+                    task.add_done_callback(self._tasks.discard)
             except Exception:
                 log.exception("Stored requests could not be read")
             await asyncio.sleep(SWEEP_SECONDS)

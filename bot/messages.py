@@ -1,14 +1,27 @@
 """What a platform hands to the conversation."""
 
+import contextlib
 import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from bot.pieces import Upload
-from bot.reply import Reply
+from bot.reply import Reply, notice
 from engine.groups import GroupSettings
 from engine.inbox import Ticket
+
+
+class DeliveryError(Exception):
+    pass
+
+
+class Undeliverable(DeliveryError):
+    """The chat is gone or closed to the bot."""
+
+
+class Unreachable(DeliveryError):
+    """The platform is down or throttling the bot, so a later try may work."""
 
 
 class Quoted(NamedTuple):
@@ -95,6 +108,11 @@ class Turn:
     group: str | None  # whose problems, kits and settings apply: this one, or the one that a private chat is tied to
     settings: GroupSettings
     ticket: Ticket | None = None
+
+    async def meanwhile(self, text: str) -> None:
+        """Show a word before the answer. If that fails, the answer still has its own chance."""
+        with contextlib.suppress(DeliveryError):
+            await self.thread.show(notice(text))
 
     @property
     def job_id(self) -> str | None:

@@ -6,18 +6,6 @@ from bot.messages import Thread
 from bot.reply import Reply
 
 
-class DeliveryError(Exception):
-    pass
-
-
-class Undeliverable(DeliveryError):
-    """The chat is gone or closed to the bot."""
-
-
-class Unreachable(DeliveryError):
-    """The platform is down or throttling the bot, so a later try may work."""
-
-
 class Outbox(Protocol):
     """Chats, channels, users and messages are named as in a `Message`."""
 

@@ -34,7 +34,10 @@ class Personal:
 
     async def _cancel(self, turn: Turn) -> Reply:
         self._drafts.forget((turn.user, turn.message.chat))
-        return notice("Stopping your job." if self._engine.cancel(turn.user) else "You have no job under way.")
+        stored = await self._engine.inbox.cancel(turn.user)
+        return notice(
+            "Stopping your job." if self._engine.cancel(turn.user) or stored else "You have no job under way."
+        )
 
     async def _forget(self, turn: Turn) -> Reply:
         results = await self._engine.forget(turn.user)

@@ -8,8 +8,8 @@ from typing import Any
 
 from bot import discord_bot, telegram_bot
 from bot.conversation import Conversation
+from bot.messages import Unreachable
 from bot.monitoring import monitored
-from bot.outbox import Unreachable
 from engine import Engine, Refusal, Settings
 from engine.concurrency import stop
 from engine.errors import if_stored
@@ -55,15 +55,16 @@ async def serve(settings: Settings, asked_to_stop: asyncio.Event, asked_again: a
         conversation = Conversation(engine)
         await stack.enter_async_context(monitored(engine, conversation, list(platforms)))
         await stack.enter_async_context(upkeep(engine.expire, backend.sweep))
-        connections = asyncio.gather(*(_stay_connected(*each, settings, conversation) for each in platforms.items()))
-        stack.push_async_callback(stop, connections, asyncio.create_task(engine.preparations.run()))
+        tasks = [asyncio.create_task(_stay_connected(*each, settings, conversation)) for each in platforms.items()]
+        connections = asyncio.create_task(asyncio.wait(tasks))
+        stack.push_async_callback(stop, connections, *tasks, asyncio.create_task(engine.preparations.run()))
 
         ends: list[asyncio.Future[Any]] = [stopping, connections]
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         log.info("Stopping. Running jobs get %g s; a second signal ends them at once", settings.drain_seconds)
         await conversation.close(settings.drain_seconds * stopping.done(), asked_again)
         if connections.done():
-            raise Refusal("\n".join(connections.result()))
+            raise Refusal("\n".join(each.result() for each in tasks))
 
 
 async def _stay_connected(name: str, connect: Connect, settings: Settings, conversation: Conversation) -> str:

@@ -8,7 +8,8 @@ from bot.messages import Turn
 from bot.progress import Progress
 from bot.reply import Button, Reply
 from bot.result_replies import reply_to
-from engine import Engine, Job, Outcome, Request, Result, Verdict
+from engine import Engine, Job, Outcome, Refusal, Request, Result, Verdict
+from engine.concurrency import stop
 from engine.errors import Interrupted, if_stored
 
 
@@ -20,6 +21,8 @@ class Stressing:
         place = {"group": request.group or turn.group, "private": turn.thread.is_private}
         request = request.model_copy(update=place)
         if turn.ticket:
+            if turn.ticket.ending:
+                raise Refusal(turn.ticket.ending)
             turn.ticket.request = request
             await self._engine.inbox.save(turn.ticket)
         job = await self._engine.submit(request, turn.user, turn.job_id)
@@ -33,9 +36,22 @@ class Stressing:
         if news:
             with if_stored("a notice"):
                 await groups.change_member(turn.user, told=notice)
-        if (result := await self._progress.follow(job, turn.thread, news)).interrupted:
+        counting = asyncio.create_task(self._count_start(turn, job))
+        try:
+            result = await self._progress.follow(job, turn.thread, news)
+        finally:
+            await stop(counting)
+        if result.interrupted:
             raise Interrupted
+        if turn.ticket and result.outcome is Outcome.ERROR:
+            turn.ticket.ending = result.message
+            await self._engine.inbox.save(turn.ticket)
         return result, news
+
+    async def _count_start(self, turn: Turn, job: Job) -> None:
+        if turn.ticket and turn.ticket.request:
+            await job.started.wait()
+            await self._engine.inbox.note_start(turn.ticket)
 
     async def answer(self, turn: Turn, job_id: str, result: Result, name: str, fine_print: list[str]) -> None:
         """Send a result, new or from the history."""

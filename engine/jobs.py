@@ -1,6 +1,7 @@
 """Jobs, and the bounded queue that they wait in."""
 
 import asyncio
+import contextlib
 import logging
 import secrets
 import time
@@ -35,6 +36,7 @@ class Job:
         self.id = job_id or new_job_id()
         self.user = user
         self.status = "Starting"
+        self.started = asyncio.Event()
         self._changed = asyncio.Event()
         self._cancelled = asyncio.Event()
 
@@ -82,10 +84,11 @@ class JobQueue:
         self.jobs: list[Job] = []  # queued or running
         self.watchers: list[Callable[[Ended], None]] = []
 
-    async def submit(self, work: Work, account: Account | None, job_id: str | None = None) -> Job:
+    async def submit(self, work: Work, account: Account | None, job_id: str | None = None, waits: bool = True) -> Job:
         """Queue the work, or raise Refusal at once. With no account, no quota applies.
 
-        A job that is submitted again under its id, after a restart, is charged once.
+        A job that is submitted again under its id, after a restart, is charged once. Work that needs no worker
+        does not have to wait.
         """
         if self._draining:
             raise Interrupted
@@ -102,19 +105,20 @@ class JobQueue:
             if isinstance(error, WriteError):
                 raise Refusal(DISK_FAULT) from None
             raise
-        job._task = asyncio.create_task(self._run(job, work, account))
+        job._task = asyncio.create_task(self._run(job, work, account, waits))
         job._task.add_done_callback(lambda _: job._wake())
         return job
 
-    async def _run(self, job: Job, work: Work, account: Account | None) -> Result:
+    async def _run(self, job: Job, work: Work, account: Account | None, waits: bool) -> Result:
         current_job.set(job.id)
         log.info("Queued for %s", job.user or "the operator")
         queued_at, started_at = time.monotonic(), None
 
         async def in_turn() -> Result:
             nonlocal started_at
-            async with self.turns.take(job.user or job.id, job):
+            async with self.turns.take(job.user or job.id, job) if waits else contextlib.nullcontext():
                 started_at = time.monotonic()
+                job.started.set()
                 return await as_result(job.id, work(job))
 
         working, cancelled = asyncio.create_task(in_turn()), asyncio.create_task(job._cancelled.wait())

@@ -76,7 +76,7 @@ class LocalLabour:
         for _ in range(_REVIVAL_SECONDS * self._has_worked):
             try:
                 return await self._backend(report)
-            except Refusal:
+            except (Refusal, SandboxUnavailable):
                 report("Waiting for the sandbox to come back")
                 await asyncio.sleep(1)
         backend = await self._backend(report)

@@ -89,7 +89,7 @@ class Pipeline:
             time_limit_seconds=request.time_limit_seconds or (problem.time_limit_seconds if problem else None),
             search_seconds=request.seconds or self._settings.search_seconds,
             shrink_seconds=self._settings.shrink_seconds,
-            seconds=deadline - time.monotonic(),
+            ends_at=time.time() + deadline - time.monotonic(),
             wants_evidence=request.evidence,
         )
 

@@ -97,8 +97,10 @@ class Engine:
         if user:
             await self._context.embargo.require_free(user)
 
+        known = await self.history.result(job_id) if job_id else None
+
         async def work(job: Job) -> Result:
-            if job_id and (known := await self.history.result(job_id)):
+            if known:
                 return known
             payer = Payer(user)
             pipeline = Pipeline(self._context, self.preparations, request, payer, job.report)
@@ -111,7 +113,7 @@ class Engine:
                         await self.history.keep(job.id, user, request, problem, result)
             return result
 
-        return await self.queue.submit(work, Account(user, request.group) if user else None, job_id)
+        return await self.queue.submit(work, Account(user, request.group) if user else None, job_id, waits=not known)
 
     async def in_turn(self, work: Callable[[], Awaitable[T]], user: str, free: bool = False) -> T:
         """Do other work that needs boxes as one of the user's jobs, so that the queue and the quotas hold for it."""
@@ -173,6 +175,7 @@ class Engine:
         now, database = self.clock(), self._database
         before = now - self.settings.keep_days * DAY
         await database.past_jobs.expire(before)
+        await self.inbox.expire(before)
         await self.rounds.expire(before)
         for ledger in (database.jobs, database.model_requests):
             await ledger.expire(min(before, midnight(now)))

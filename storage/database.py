@@ -16,6 +16,8 @@ from storage.model_requests import RequestLedger
 from storage.past_jobs import PastJobs
 from storage.rounds import RoundTables
 
+_BUSY_SECONDS = 30
+
 
 class StorageError(Exception):
     """The database cannot be used. The message says why."""
@@ -50,7 +52,7 @@ class Database:
         try:
             await asyncio.to_thread(path.parent.mkdir, mode=0o700, parents=True, exist_ok=True)
             # Each statement commits by itself, so tasks that share the connection share no transaction.
-            connection = await aiosqlite.connect(path, isolation_level=None, timeout=30)
+            connection = await aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS)
             try:
                 await connection.execute("PRAGMA secure_delete = ON")  # what a user has deleted is overwritten
                 await _migrate(connection)
@@ -65,8 +67,10 @@ class Database:
         return cls(connection)
 
     async def scrub(self) -> None:
-        """Empty the write-ahead log, which holds copies of what was deleted."""
-        await self._connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Empty the write-ahead log, which holds copies of what was deleted. During a backup, it gives up at once."""
+        await self._connection.executescript(
+            f"PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}"
+        )
 
     async def close(self) -> None:
         await self._connection.close()
@@ -81,7 +85,7 @@ def back_up(path: Path, target: Path) -> int:
     except OSError as error:
         raise StorageError(f"{target} cannot be made: {error.strerror}.") from None
     try:
-        with contextlib.closing(sqlite3.connect(path, timeout=30)) as source:
+        with contextlib.closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as source:
             source.execute("VACUUM INTO ?", (str(target.absolute()),))
         with contextlib.closing(sqlite3.connect(target)) as copy:
             if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):

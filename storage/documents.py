@@ -18,6 +18,14 @@ class Documents:
         query = f"SELECT key FROM {self._table} WHERE key >= ? AND key < ? ORDER BY rowid"
         return [row[0] for row in await self._connection.execute_fetchall(query, (prefix, prefix + "\U0010ffff"))]
 
+    async def keys_where(self, field: str, glob: str) -> list[str]:
+        query = f"SELECT key FROM {self._table} WHERE json_extract(json, ?) GLOB ? ORDER BY rowid"
+        return [row[0] for row in await self._connection.execute_fetchall(query, (f"$.{field}", glob))]
+
+    async def delete_below(self, field: str, least: float) -> None:
+        query = f"DELETE FROM {self._table} WHERE json_extract(json, ?) < ?"
+        await self._connection.execute(query, (f"$.{field}", least))
+
     async def add(self, key: str, json: str) -> bool:
         """Store it unless the key is taken, and say whether it was stored."""
         query = f"INSERT OR IGNORE INTO {self._table} (key, json) VALUES (?, ?)"

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from engine import Engine, Settings
+from engine.kits.audition import audition
 from sandbox import SandboxUnavailable, connect
 from tests.fakes.models import ModelServer
 
@@ -93,6 +94,23 @@ async def box(backend):
 async def engine(quick_backend):
     async with Engine(Settings()) as engine:
         yield engine
+
+
+_AUDITIONS = {}
+
+
+@pytest.fixture(autouse=True)
+def audition_each_kit_once(monkeypatch):
+    """Many tests have a model write the same kit, and its audition would be most of their time."""
+
+    async def remembered(backend, *arguments, **options):
+        key = repr((backend.name, arguments, options))
+        if key not in _AUDITIONS:
+            _AUDITIONS[key] = await audition(backend, *arguments, **options)
+        return _AUDITIONS[key]
+
+    for module in ("writing", "desk"):
+        monkeypatch.setattr(f"engine.kits.{module}.audition", remembered)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from bot.discord_bot.outbox import DiscordOutbox
 from bot.discord_bot.round_commands import add_round_commands
 from bot.discord_bot.slash_commands import add_commands
 from bot.discord_bot.thread import BUTTON_PREFIX
-from bot.outbox import Unreachable
+from bot.messages import Unreachable
 from engine import Refusal, Settings
 from engine.concurrency import stop
 

@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from bot.discord_bot.markup import fit, markup
-from bot.outbox import Undeliverable, Unreachable
+from bot.messages import Undeliverable, Unreachable
 from bot.progress import RECEIVED
 from bot.reply import Reply, notice
 from engine import Refusal

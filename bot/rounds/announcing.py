@@ -6,7 +6,8 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 
-from bot.outbox import Outbox, Undeliverable
+from bot.messages import Undeliverable
+from bot.outbox import Outbox
 from bot.reply import Reply
 from bot.rounds import boards, news, verdicts
 from bot.rounds.telling import Entry, Teller, about, outcome, topic

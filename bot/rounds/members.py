@@ -101,7 +101,7 @@ class Members:
 
     async def _reveal(self, turn: Turn) -> None:
         contest, submission = await self._submission(turn.message)
-        await turn.thread.show(notice("⏳ Finding the minimal input"))
+        await turn.meanwhile("⏳ Finding the minimal input")
         price = self._rounds.playing.price_of_reveal(contest, submission)
         reply, job = await self._teller.finding(
             contest, submission, await self._rounds.playing.reveal(contest, submission)

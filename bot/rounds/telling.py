@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.messages import Turn
-from bot.outbox import DeliveryError
-from bot.reply import Button, Reply, notice
+from bot.reply import Button, Reply
 from bot.result_replies import reply_to
 from bot.rounds import verdicts
 from bot.rounds.news import title
@@ -59,8 +58,7 @@ class Teller:
         problem = contest.round.problem(entry.problem) if isinstance(entry, Submission) else None
         if turn.ticket:  # the round has it now
             await self._engine.inbox.close(turn.ticket)
-        with contextlib.suppress(DeliveryError):  # the verdict has its own chance
-            await turn.thread.show(notice(meanwhile))
+        await turn.meanwhile(meanwhile)
         await self._rounds.playing.until(lambda: outcome(contest, entry) or (problem and not problem.is_open))
         if not (told := outcome(contest, entry)):
             raise Refusal("That problem was withdrawn, so the solution was not judged.")

@@ -13,15 +13,20 @@ from telegram.ext import ApplicationBuilder, CallbackQueryHandler, ContextTypes,
 
 from bot.conversation import Conversation
 from bot.introduction import SUMMARIES
-from bot.outbox import Unreachable
+from bot.messages import Unreachable
 from bot.telegram_bot.incoming import Incoming
 from bot.telegram_bot.markup import render
 from bot.telegram_bot.outbox import TelegramOutbox
 from engine import Refusal, Settings
+from engine.concurrency import stop
 
 __all__ = ["connected", "render"]
 
 log = logging.getLogger(__name__)
+
+TOKEN_SECONDS = 60
+
+_REJECTED = "Telegram rejected the token. Check STRESSBOT_TELEGRAM_TOKEN."
 
 
 async def _log_error(_: object, context: ContextTypes.DEFAULT_TYPE) -> None:
@@ -31,7 +36,7 @@ async def _log_error(_: object, context: ContextTypes.DEFAULT_TYPE) -> None:
 
 @contextlib.asynccontextmanager
 async def connected(settings: Settings, conversation: Conversation) -> AsyncIterator["asyncio.Future[Any]"]:
-    """Run the bot while the block runs. Polling retries by itself, so the future never ends."""
+    """Run the bot while the block runs. Polling retries by itself, so the future ends only if the token is revoked."""
     assert settings.telegram_token
     root = settings.telegram_api_url.rstrip("/")
     defaults = Defaults(
@@ -68,7 +73,7 @@ async def connected(settings: Settings, conversation: Conversation) -> AsyncIter
                 error_callback=outbox.note_failure,
             )
         except InvalidToken:
-            raise Refusal("Telegram rejected the token. Check STRESSBOT_TELEGRAM_TOKEN.") from None
+            raise Refusal(_REJECTED) from None
         except TelegramError as error:
             raise Unreachable(f"Telegram could not be reached ({error}). Check this host's network.") from None
         await application.start()
@@ -76,4 +81,18 @@ async def connected(settings: Settings, conversation: Conversation) -> AsyncIter
         stack.push_async_callback(application.updater.stop)
         await stack.enter_async_context(conversation.attached(outbox))
         log.info("Telegram: signed in. Chat with it at %s", application.bot.link)
-        yield asyncio.get_running_loop().create_future()
+        watching = asyncio.create_task(_watch_token(application.bot))
+        stack.push_async_callback(stop, watching)
+        yield watching
+
+
+async def _watch_token(bot: telegram.Bot) -> None:
+    """Polling stops without a word when the token is revoked."""
+    while True:
+        await asyncio.sleep(TOKEN_SECONDS)
+        try:
+            await bot.get_me()
+        except InvalidToken:
+            raise Refusal(_REJECTED) from None
+        except TelegramError:
+            continue

@@ -14,7 +14,7 @@ from telegram.constants import CallbackQueryLimit, ChatType, FileSizeLimit
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 from telegram.warnings import PTBDeprecationWarning
 
-from bot.outbox import Undeliverable, Unreachable
+from bot.messages import Undeliverable, Unreachable
 from bot.progress import RECEIVED
 from bot.reply import File, Reply, notice
 from bot.telegram_bot.markup import fit, keyboard, markup
@@ -65,12 +65,14 @@ class TelegramThread:
         self._bot = source.get_bot()
         self._sent: telegram.Message | None = None
         self._shown: tuple[str, object] | None = None
+        self._attached: list[str] = []
         self.sent: list[str] = []
         self._move_to(source.chat)
 
     @classmethod
     def at(cls, bot: telegram.Bot, address: dict[str, Any]) -> Self:
         thread = cls(telegram.Message.de_json(address["source"], bot), address["user"])
+        thread._attached = address.get("attached", [])
         if address["sent"]:
             thread._sent = sent = telegram.Message.de_json(address["sent"], bot)
             thread.sent.append(message_name(sent))
@@ -81,7 +83,8 @@ class TelegramThread:
 
     @property
     def address(self) -> dict[str, Any]:
-        return {"user": self._user, "source": _stub(self._source), "sent": _stub(self._sent) if self._sent else None}
+        sent = _stub(self._sent) if self._sent else None
+        return {"user": self._user, "source": _stub(self._source), "sent": sent, "attached": self._attached}
 
     def _move_to(self, chat: telegram.Chat) -> None:
         self.chat, self.is_private = f"telegram:{chat.id}", chat.type == ChatType.PRIVATE
@@ -156,7 +159,9 @@ class TelegramThread:
         refused = []
         for file in fit(reply, FileSizeLimit.FILESIZE_UPLOAD).files:
             try:
-                self.sent.append(message_name(await patiently(partial(attach, self._sent, file))))
+                if file.name not in self._attached:
+                    self.sent.append(message_name(await patiently(partial(attach, self._sent, file))))
+                    self._attached.append(file.name)
             except (BadRequest, Forbidden):
                 refused.append(f"{file.name} could not be attached: Telegram refused it.")
         if refused:

@@ -22,11 +22,10 @@ from temporalio.worker import Worker
 from engine.cluster import protocol
 from engine.cluster.protocol import Assignment, Call, DeskWorkflow, OrderWorkflow, Piece
 from engine.concurrency import Report, stop
-from engine.errors import Refusal
 from engine.labour import Desk, Need, Order, R, no_desk
 from engine.logs import current_job
 from engine.settings import Settings
-from sandbox import CompileError, SandboxError
+from sandbox import SandboxError
 
 log = logging.getLogger(__name__)
 
@@ -155,6 +154,6 @@ async def _relay(client: Client, handle: WorkflowHandle[Any, Any], report: Repor
 
 def _as_ours(failure: WorkflowFailureError) -> Exception:
     cause = failure.cause.cause if isinstance(failure.cause, ActivityError) else failure.cause
-    if isinstance(cause, ApplicationError) and cause.type in (protocol.REFUSAL, protocol.COMPILE_ERROR):
-        return Refusal(cause.message) if cause.type == protocol.REFUSAL else CompileError(cause.message)
+    if isinstance(cause, ApplicationError) and cause.type in protocol.FAILURES:
+        return protocol.FAILURES[cause.type](cause.message)
     return SandboxError(f"no worker could finish it: {cause}")

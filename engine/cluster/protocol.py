@@ -19,6 +19,7 @@ from temporalio.service import RPCError
 
 from engine.errors import Refusal
 from engine.settings import Settings
+from sandbox import CompileError, SandboxError, SandboxUnavailable
 
 PIECE_BYTES = 1 << 20  # Temporal's limit is 2 MB, and a piece grows by a third as JSON
 ATTEMPTS = 3
@@ -26,7 +27,7 @@ LONGEST = timedelta(hours=2)  # the bot ends an order long before; this clears u
 VERSION = version("stressbot")
 
 PERFORM, SERVE = "perform", "serve"
-REFUSAL, COMPILE_ERROR, SANDBOX_ERROR = "Refusal", "CompileError", "SandboxError"  # kinds of failure
+FAILURES = {kind.__name__: kind for kind in (Refusal, CompileError, SandboxUnavailable, SandboxError)}
 
 
 @dataclass
@@ -69,7 +70,7 @@ class OrderWorkflow:
             result_type=str,
             start_to_close_timeout=LONGEST,
             heartbeat_timeout=timedelta(seconds=assignment.silence_seconds),
-            retry_policy=RetryPolicy(maximum_attempts=ATTEMPTS, non_retryable_error_types=[REFUSAL, COMPILE_ERROR]),
+            retry_policy=RetryPolicy(maximum_attempts=ATTEMPTS, non_retryable_error_types=["Refusal", "CompileError"]),
         )
         return name
 

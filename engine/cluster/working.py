@@ -17,22 +17,23 @@ from temporalio.worker import Worker
 from engine.cluster import protocol
 from engine.cluster.dispatching import ORDER, pack
 from engine.cluster.protocol import Assignment, Call, DeskWorkflow, Piece
-from engine.concurrency import stop
+from engine.concurrency import Report, silently, stop, wait_for
 from engine.errors import Refusal
 from engine.hints.explaining import HintOrder
 from engine.kits.kit import Kit
 from engine.kits.reviewing import ReviewOrder
-from engine.labour import Need, Order
+from engine.labour import Labour, LocalLabour, Need, Order
 from engine.logs import current_job
 from engine.settings import Settings
 from engine.stress.order import StressOrder
 from engine.texts import clip
-from sandbox import Backend, CompileError, SandboxError
+from sandbox import Backend, CompileError, SandboxError, SandboxUnavailable
 
 log = logging.getLogger(__name__)
 
 _KINDS: dict[str, type[Order[Any]]] = {kind.__name__: kind for kind in (StressOrder, HintOrder, ReviewOrder)}
 _BEAT_SECONDS = 0.5
+_CHECK_SECONDS = 2
 _PIECE_TIMEOUT = timedelta(seconds=30)
 _MESSAGE_CHARACTERS = 100_000
 
@@ -44,10 +45,9 @@ class _Visit:
         self._client, self._assignment = client, assignment
         self._status = "Starting"
 
-    async def perform(self, backend: Backend) -> str:
+    async def perform(self, labour: Labour) -> str:
         order = _KINDS[self._assignment.kind].model_validate_json(await self._get(ORDER))
-        await backend.prepare(self._report)
-        parcel = await asyncio.to_thread(pack, await order.perform(backend, self._ask, self._report))
+        parcel = await asyncio.to_thread(pack, await labour.run(order, self._report, self._ask))
         name = f"product-{activity.info().attempt}"
         for index, at in enumerate(range(0, len(parcel), protocol.PIECE_BYTES)):
             await self._call(name, index, base64.b64encode(parcel[at : at + protocol.PIECE_BYTES]).decode())
@@ -84,6 +84,13 @@ class _Visit:
 async def work(settings: Settings, client: Client, backend: Backend, asked_to_stop: asyncio.Event) -> None:
     """When asked to stop, orders that outlast the drain go to other workers."""
 
+    async def ready(report: Report) -> Backend:
+        await backend.prepare(report)
+        return backend
+
+    labour = LocalLabour(ready)
+    await labour.prepare(silently)
+
     @activity.defn(name=protocol.PERFORM)
     async def perform(assignment: Assignment) -> str:
         current_job.set(assignment.job)
@@ -93,15 +100,10 @@ async def work(settings: Settings, client: Client, backend: Backend, asked_to_st
         visit = _Visit(client, assignment)
         beating = asyncio.create_task(visit.beat())
         try:
-            return await visit.perform(backend)
+            return await visit.perform(labour)
         except (Refusal, CompileError, SandboxError) as error:
-            kind = protocol.REFUSAL if isinstance(error, Refusal) else protocol.SANDBOX_ERROR
-            kind = protocol.COMPILE_ERROR if isinstance(error, CompileError) else kind
-            category = (
-                ApplicationErrorCategory.UNSPECIFIED
-                if isinstance(error, SandboxError)
-                else ApplicationErrorCategory.BENIGN
-            )
+            kind = next(name for name, kind in protocol.FAILURES.items() if isinstance(error, kind))
+            category = ApplicationErrorCategory.BENIGN  # the bot logs what is worth it
             raise ApplicationError(clip(str(error), _MESSAGE_CHARACTERS), type=kind, category=category) from None
         except asyncio.CancelledError:
             raise ApplicationError("It was stopped.", category=ApplicationErrorCategory.BENIGN) from None
@@ -109,17 +111,29 @@ async def work(settings: Settings, client: Client, backend: Backend, asked_to_st
             await stop(beating)
             log.info("Ended")
 
+    async def sandbox_works() -> bool:
+        try:
+            await ready(silently)
+        except SandboxUnavailable:
+            return False
+        return True
+
+    # While its sandbox is down, it takes no orders, which it would only fail.
     throttle = timedelta(seconds=_BEAT_SECONDS)
-    worker = Worker(
-        client,
-        task_queue=settings.temporal_queue,
-        activities=[perform],
-        max_concurrent_activities=settings.workers,
-        max_heartbeat_throttle_interval=throttle,
-        default_heartbeat_throttle_interval=throttle,
-        graceful_shutdown_timeout=timedelta(seconds=settings.drain_seconds),
-    )
-    async with worker:
-        log.info("Taking orders from the queue %s, %s at once", settings.temporal_queue, settings.workers)
-        await asked_to_stop.wait()
-        log.info("Stopping")
+    while not asked_to_stop.is_set():
+        if not await sandbox_works():
+            await wait_for(asked_to_stop, _CHECK_SECONDS)
+            continue
+        async with Worker(
+            client,
+            task_queue=settings.temporal_queue,
+            activities=[perform],
+            max_concurrent_activities=settings.workers,
+            max_heartbeat_throttle_interval=throttle,
+            default_heartbeat_throttle_interval=throttle,
+            graceful_shutdown_timeout=timedelta(seconds=settings.drain_seconds),
+        ):
+            log.info("Taking orders from the queue %s, %s at once", settings.temporal_queue, settings.workers)
+            while not asked_to_stop.is_set() and await sandbox_works():
+                await wait_for(asked_to_stop, _CHECK_SECONDS)
+            log.info("Stopping" if asked_to_stop.is_set() else "The sandbox is down, so no orders are taken")

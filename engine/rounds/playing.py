@@ -181,6 +181,8 @@ class Playing:
             return None
         problem = contest.round.problem(submission.problem)
         case = (await self._store.cases(contest, problem))[judged.failed[0]]
+        if not case.answers:  # it has expired
+            return None
         return Result(
             outcome=Outcome.COUNTEREXAMPLE,
             verdict=judged.verdict,

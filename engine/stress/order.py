@@ -64,7 +64,7 @@ class StressOrder(Order[Stressed]):
     time_limit_seconds: float | None
     search_seconds: float
     shrink_seconds: float
-    seconds: float  # for all of it
+    ends_at: float  # Unix time, since it may wait for a worker or be run twice
     wants_evidence: bool
 
     async def perform(self, backend: Backend, desk: Desk, report: Report) -> Stressed:
@@ -76,7 +76,7 @@ class _Run:
 
     def __init__(self, order: StressOrder, boxes: Boxes, desk: Desk, report: Report) -> None:
         self._order, self._boxes, self._desk, self._report = order, boxes, desk, report
-        self._deadline = time.monotonic() + order.seconds
+        self._deadline = time.monotonic() + max(1, order.ends_at - time.time())
         self._caveats = list(order.caveats)
         self._own: OwnPrograms | None = None
 
@@ -168,9 +168,10 @@ class _Run:
         if (proposal := await self._desk(Need.TARGETED_INPUTS)) is None:
             return []
         self._caveats.append("The first search found nothing, so your code was sent to the model for test ideas.")
-        with contextlib.suppress(Refusal):
-            for part in proposal.parts:
-                return await targeted_stages(part, self._boxes, self._trial.jury, self._order.seed)
+        with contextlib.suppress(Refusal, TimeoutError):
+            async with asyncio.timeout((self._deadline - time.monotonic()) / 2):
+                for part in proposal.parts:
+                    return await targeted_stages(part, self._boxes, self._trial.jury, self._order.seed)
         return []
 
     def _record(self, investigation: Investigation, result: Result) -> Record:

@@ -72,6 +72,11 @@ def restore_discord_addresses(monkeypatch):
         monkeypatch.setattr(owner, name, getattr(owner, name))
 
 
+@pytest.fixture(autouse=True)
+def quick_progress(monkeypatch):
+    monkeypatch.setattr("bot.telegram_bot.thread._GROUP_SECONDS", 1.0)
+
+
 @pytest.fixture(
     params=[(discord_bot, DiscordServer, DiscordChat), (telegram_bot, TelegramServer, TelegramChat)],
     ids=["discord", "telegram"],

@@ -104,7 +104,7 @@ async def test_after_kill_9_at_any_stage_each_job_is_answered_in_place_and_charg
     async with Engine(Settings()) as engine:
         users = [f"{platform}:{user}" for platform in ("discord", "telegram") for user in range(1, 6)]
         assert [(await engine.quotas.allowance(user, None)).left for user in users] == [19] * 10
-        assert await engine.inbox.unheld() == []
+        assert await engine.inbox.take_up("*") == []
 
 
 async def test_health_metrics_backup_logs_a_failing_platform_and_a_drain(quick_backend, servers, tmp_path):

@@ -78,7 +78,7 @@ async def test_a_429_a_deleted_message_a_block_and_an_outage(platform):
         chat.server.interfere = be_down_for_the_answer
         waiting = await chat.stress(LINK, WRONG)
         assert "Wrong answer" in (await chat.finished(waiting)).text and failures
-        assert jobs[-1].worked_seconds < jobs[2].worked_seconds and await _left(chat) == 17
+        assert len(chat.server.sent) == 2 and await _left(chat) == 17
 
         async def block_once_it_has_begun(request):
             return _fault(403) if _writes(request) and len(jobs) > ended else None
@@ -87,7 +87,7 @@ async def test_a_429_a_deleted_message_a_block_and_an_outage(platform):
         await chat.stress(LINK, WRONG, user=2, group=None)
         del chat.server.interfere
         assert "Wrong answer" in (await chat.command("history", 2, None)).text
-        assert await chat.engine.inbox.unheld() == []
+        assert await chat.engine.inbox.take_up("*") == []
 
 
 async def test_stored_jobs_go_on_after_a_stop_in_their_own_messages_and_stay_private(platform):
@@ -101,6 +101,24 @@ async def test_stored_jobs_go_on_after_a_stop_in_their_own_messages_and_stay_pri
         answer = await chat.finished(queued)
         assert "Wrong answer" in answer.text and answer.private
         assert [await _left(chat, user) for user in (1, 2)] == [19, 19]
+
+
+async def test_a_cancelled_job_is_not_run_again_and_one_that_keeps_killing_the_bot_is_dropped(platform):
+    async with platform(workers=1, search_seconds=60) as chat:
+        deadly = await chat.stress(LINK, ("right.py", SUM), wait=False)
+        innocent = await chat.stress(LINK, WRONG, user=2, wait=False)
+        cancelled = await chat.stress(LINK, WRONG, user=3, wait=False)
+        await chat.stop()
+        async with Engine(Settings()) as engine:
+            first, _, last = await engine.inbox.take_up("*")
+            assert await engine.inbox.cancel(last.user) == 1
+            for _ in range(3):
+                await engine.inbox.note_start(first)
+        await chat.restart()
+        assert "stopped 3 times" in (await chat.finished(deadly)).text
+        assert "Wrong answer" in (await chat.finished(innocent)).text
+        assert (await chat.finished(cancelled)).text == "Cancelled."
+        assert [await _left(chat, user) for user in (1, 2, 3)] == [20, 19, 20]
 
 
 @pytest.fixture

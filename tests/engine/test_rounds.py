@@ -157,7 +157,7 @@ async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_
 
 @pytest.mark.parametrize(("hack_minutes", "status"), [(5, "rejected"), (0, "passed")])
 async def test_the_bots_own_finds_count_only_in_a_round_with_a_hack_phase(hack_minutes, status):
-    async with playing() as played:
+    async with playing(round_search_seconds=20) as played:
         problem = await played.create(PACKAGED, hack_minutes=hack_minutes)
         known = {x.input: next(iter(x.answers)) for x in await played.rounds.store.cases(played.contest, problem)}
         memorised = f"import sys\nprint({known!r}.get(sys.stdin.read(), 'no'))"

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+import time
 from dataclasses import dataclass
 
 import jsonschema
@@ -112,7 +113,7 @@ class DiscordServer(LoopbackServer):
         }
         if action:
             data["options"] = [{"name": action, "type": 1, "options": data["options"]}]
-        await self._interact(2, data, user, guild, place, moderator)
+        self.last_token = await self._interact(2, data, user, guild, place, moderator)
 
     async def menu(self, name, text, *files, user=1):
         """Use a message's menu on somebody else's message."""
@@ -159,6 +160,7 @@ class DiscordServer(LoopbackServer):
             event |= {"channel": {"id": DM_CHANNEL, "type": 1, "recipients": [_user(user)]}, "user": _user(user)}
         self._channels[event["token"]] = event["channel"]["id"]
         await self._dispatch("INTERACTION_CREATE", {**event, "attachment_size_limit": 10 << 20, "data": data, **fields})
+        return event["token"]
 
     async def direct_message(self, text, *files, user=1, **fields):
         attachments = [self._attach(*file) for file in files]
@@ -297,6 +299,7 @@ class DiscordServer(LoopbackServer):
         assert 0 < len(payload["content"]) <= 2000
         assert payload["allowed_mentions"]["parse"] == []
         assert len(files) <= 10 and all(len(content) <= 10 << 20 for content in files.values())
+        sent.times.append(time.monotonic())
         sent.versions.append(payload["content"])
         sent.files, sent.pings = files, tuple(payload["allowed_mentions"].get("users", ()))
         if "components" in payload:

@@ -21,6 +21,7 @@ class BotMessage:
     """Each text that a message of the bot's has had, and the files that came with it."""
 
     versions: list = field(default_factory=list)
+    times: list = field(default_factory=list)  # of the versions
     files: dict = field(default_factory=dict)
     buttons: dict = field(default_factory=dict)  # what a press sends, by label
 

@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import re
+import time
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
@@ -189,6 +190,7 @@ class TelegramServer(LoopbackServer):
         assert form["parse_mode"] == "HTML"
         sent.message["text"] = visible_text(form["text"])
         assert 0 < len(sent.message["text"].encode("utf-16-le")) // 2 <= 4096
+        sent.times.append(time.monotonic())
         sent.versions.append(form["text"])
         sent.buttons = buttons
         return sent.message
