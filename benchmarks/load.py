@@ -124,7 +124,7 @@ async def measure(folder: str) -> None:
             first.settings | second.settings | {"data_dir": folder, "jobs_at_once": JOBS // USERS, "queue_size": JOBS}
         )
         os.environ.update({f"STRESSBOT_{name.upper()}": str(value) for name, value in settings.items()})
-        kit = ["--ref", PROGRAMS / "brute_force.py", "--format", PROGRAMS / "format.py"]
+        kit: list[str | Path] = ["--ref", PROGRAMS / "brute_force.py", "--format", PROGRAMS / "format.py"]
         await run(COMMAND, "kit", "add", LINK, *kit)
         with (log := Path(folder, "log")).open("w") as errors:
             bot = await asyncio.create_subprocess_exec(COMMAND, "serve", stderr=errors)

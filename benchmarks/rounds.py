@@ -66,6 +66,7 @@ async def measure(packages: list[Package], seed: int, data_dir: Path) -> None:
         Settings.load().model_copy(update={"data_dir": data_dir, "model_requests_per_user": 99})
     ) as engine:
         rounds, started = engine.rounds, time.time()
+        (await engine.sandbox()).keep_ready(engine.settings.ready_boxes)  # as `serve` does
         conductor = asyncio.create_task(rounds.run())
         try:
             offer = Offer(statements=[(each.folder.name, each.without_kit()) for each in packages])

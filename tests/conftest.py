@@ -1,6 +1,7 @@
 import asyncio
 import functools
 import os
+import threading
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -30,6 +31,16 @@ def _why_unavailable(name):
     except SandboxUnavailable as error:
         return str(error)
     return None
+
+
+def pytest_sessionstart(session):
+    """On a new machine, the image is built once, while the tests that need no Docker run."""
+    if getattr(session.config.option, "numprocesses", None) and not hasattr(session.config, "workerinput"):
+        threading.Thread(target=_why_unavailable, args=["docker"], daemon=True).start()
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: bool({"docker_backend", "cpp_backend", "each_backend"} & set(item.fixturenames)))
 
 
 def require_backend(name):

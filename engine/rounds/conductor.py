@@ -69,6 +69,15 @@ class Conductor:
             if contest.round.phase is Phase.OVER and not own and is_stale:
                 await (self._store.delete if contest.round.called_off else self._store.retire)(contest)
         self._start_some(waiting)
+        if sum(each.kind < Kind.PREPARE for each, _ in self._running.values()) >= self._context.settings.workers:
+            self._give_way()
+
+    def _give_way(self) -> None:
+        """Members are waiting for every core. What nobody waits for starts again later."""
+        for chore, task in self._running.values():
+            is_awaited = chore.subject.number in self.awaited.get(chore.contest.id, ())
+            if chore.kind is Kind.EXAMINE and not is_awaited and not task.cancelling():
+                task.cancel()
 
     async def advance(self, contest: Contest) -> None:
         played, now = contest.round, self._context.clock()
