@@ -36,6 +36,7 @@ class Job:
         self.id = job_id or new_job_id()
         self.user = user
         self.status = "Starting"
+        self.is_stress_test = False  # and not hints, a review or work on a kit or round
         self.started = asyncio.Event()
         self._changed = asyncio.Event()
         self._cancelled = asyncio.Event()
@@ -128,7 +129,8 @@ class JobQueue:
             await asyncio.wait([working, cancelled], return_when=asyncio.FIRST_COMPLETED)
             if working.done():
                 outcome = working.result().outcome
-                ending, charged = outcome.value, outcome in _CHARGED
+                charged = outcome in _CHARGED
+                ending = outcome.value if job.is_stress_test or not charged else "done"
                 return working.result()
             if self._closed:
                 return Result(outcome=outcome, headline=str(Interrupted()), interrupted=True)

@@ -100,6 +100,7 @@ class Engine:
         known = await self.history.result(job_id) if job_id else None
 
         async def work(job: Job) -> Result:
+            job.is_stress_test = True
             if known:
                 return known
             payer = Payer(user)

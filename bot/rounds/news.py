@@ -110,19 +110,18 @@ def time_is_up(contest: Contest) -> Reply:
 
 def podium(table: Standings) -> list[str]:
     best = [row for row in table.rows if row.rank <= PODIUM and row.solved][:10]
-    return [f"{row.rank}) {row.solved} solved, {row.penalty} min · {row.name}" for row in best]
+    return [f"{row.rank}) {row.solved} solved, {row.penalty} min · {clip(row.name, 30)}" for row in best]
 
 
 def final(contest: Contest, table: Standings, worst: Breaker | None, is_changed: bool) -> Reply:
-    blocks = []
+    blocks = [Block("", "\n".join(podium(table)) or "Nobody solved a problem.")]
     if worst:
         heading = f"The input that broke the most solutions: at least {worst.solutions}, of problem {worst.letter}"
-        blocks = [Block(heading, worst.case.input, file="input.txt")]
+        blocks += [Block(heading, worst.case.input, file="input.txt")]
         blocks += [Block("A right output", answer, file="expected.txt") for answer in list(worst.case.answers)[:1]]
     return Reply(
         f"🏆 {'New' if is_changed else 'Final'} standings of {contest.round.name}",
         blocks=blocks,
-        notes=podium(table) or ["Nobody solved a problem."],
         fine_print=["Members get their minimal counterexamples privately. /submit stays open for upsolving."],
         buttons=[Button("My recap", f"recap {contest.id}"), join_button(contest, "Join to upsolve")],
     )

@@ -37,6 +37,11 @@ class Chore(NamedTuple):
         return self.contest.round.organiser if isinstance(self.subject, RoundProblem) else self.subject.user
 
     @property
+    def urgency(self) -> tuple[int, bool, float, int]:
+        """Less is sooner."""
+        return self.kind, not self.bears_on_standings, self.contest.round.starts_at, self.subject.number
+
+    @property
     def can_start(self) -> bool:
         subject, contest = self.subject, self.contest
         if isinstance(subject, RoundProblem):

@@ -106,7 +106,7 @@ class Conductor:
 
     def _start_some(self, waiting: list[Chore]) -> None:
         now, workers = self._context.clock(), self._context.settings.workers
-        for chore in sorted(waiting, key=lambda each: (each.kind, each.contest.round.starts_at, each.subject.number)):
+        for chore in sorted(waiting, key=lambda each: each.urgency):
             running = [each for each, _ in self._running.values()]
             kinds = Counter(each.kind for each in running)
             urgent = [each for each in running if each.kind < Kind.PREPARE]
@@ -114,8 +114,8 @@ class Conductor:
                 has_room = kinds[Kind.PREPARE] < _PREPARING_AT_ONCE + chore.contest.round.is_live
             elif chore.kind is Kind.EXAMINE:  # in idle time, and with a core to spare while members may submit
                 has_room = not urgent and kinds[Kind.EXAMINE] < (1 if chore.contest.round.is_live else workers)
-            else:
-                has_room = len(urgent) < workers and all(each.user != chore.user for each in urgent)
+            else:  # one more than the cores, since each spends some of its time waiting for a box
+                has_room = len(urgent) <= workers and all(each.user != chore.user for each in urgent)
             if has_room and chore.key not in self._running and chore.can_start and now >= chore.subject.retry_at:
                 task = asyncio.create_task(self._do(chore))
                 self._running[chore.key] = chore, task

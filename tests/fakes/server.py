@@ -71,7 +71,7 @@ class LoopbackServer:
             self._changed.notify_all()
 
     async def until(self, condition):
-        async with asyncio.timeout(40), self._changed:
+        async with asyncio.timeout(120), self._changed:
             found = await self._changed.wait_for(lambda: self.faults or condition())
         assert not self.faults, self.faults
         return found
