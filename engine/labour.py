@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
@@ -12,7 +14,7 @@ from pydantic import BaseModel
 from engine.concurrency import Report
 from engine.errors import Refusal
 from engine.kits.kit import Kit
-from sandbox import Backend, SandboxError, SandboxUnavailable
+from sandbox import Backend, EngineDown, SandboxError, SandboxUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -62,15 +64,21 @@ class LocalLabour:
         await self._patiently(report)
 
     async def run(self, order: Order[R], report: Report, desk: Desk = no_desk) -> R:
-        """A broken box gets one more try, which outlasts a restart of the Docker engine."""
-        try:
-            return await order.perform(await self._patiently(report), desk, report)
-        except SandboxUnavailable:  # such as a missing compiler
-            raise
-        except SandboxError as error:
-            log.warning("The sandbox failed, so the work starts again: %s", error)
-        await asyncio.sleep(1)  # an engine that is stopping still answers for a moment
-        return await order.perform(await self._patiently(report), desk, report)
+        """A broken box gets one more try. An engine that is stopping still answers for a moment, and costs none."""
+        give_up_at, has_broken = math.inf, False
+        while True:
+            try:
+                return await order.perform(await self._patiently(report), desk, report)
+            except EngineDown:
+                give_up_at = min(give_up_at, time.monotonic() + _REVIVAL_SECONDS)
+                if time.monotonic() >= give_up_at:
+                    raise
+            except SandboxError as error:
+                if has_broken or isinstance(error, SandboxUnavailable):  # such as a missing compiler
+                    raise
+                has_broken = True
+                log.warning("The sandbox failed, so the work starts again: %s", error)
+            await asyncio.sleep(1)
 
     async def _patiently(self, report: Report) -> Backend:
         for _ in range(_REVIVAL_SECONDS * self._has_worked):

@@ -3,7 +3,7 @@
 from sandbox.backend import Backend
 from sandbox.box import Box
 from sandbox.choice import BackendName, connect
-from sandbox.errors import CompileError, SandboxError, SandboxUnavailable
+from sandbox.errors import CompileError, EngineDown, SandboxError, SandboxUnavailable
 from sandbox.languages import LANGUAGES, SANITIZER_EXIT_CODE, Language
 from sandbox.runs import MAX_RUN_MEMORY_MB, Call, Ending, Executable, Limits, Run
 
@@ -17,6 +17,7 @@ __all__ = [
     "Call",
     "CompileError",
     "Ending",
+    "EngineDown",
     "Executable",
     "Language",
     "Limits",

@@ -17,7 +17,7 @@ import docker.types
 from sandbox.backend import NOBODY, Backend
 from sandbox.box import ENVIRONMENT, RUNNER_COMMAND, Channel
 from sandbox.docker_image import Image
-from sandbox.errors import SandboxError, SandboxUnavailable
+from sandbox.errors import EngineDown, SandboxError, SandboxUnavailable
 from sandbox.runs import BOX_DISK_MB, BOX_MEMORY_MB, BOX_PROCESSES, MIB
 
 LABEL = "stressbot.owner"
@@ -28,12 +28,13 @@ log = logging.getLogger(__name__)
 _ENGINE_ERRORS = (docker.errors.DockerException, OSError)  # the errors of requests are OSErrors
 _FRAME = struct.Struct(">BxxxI")
 _STDOUT = 1
+_GVISOR_THREADS = 1024  # its own kernel's threads count against the limit, and it dies at 64
 
 
 def _unreachable(error: Exception) -> SandboxUnavailable:
     if "Permission" in str(error):
         return SandboxUnavailable("This user may not use Docker. Run `sudo usermod -aG docker $USER` and log in again.")
-    return SandboxUnavailable("No Docker engine answers. Start it, or install it: sudo apt-get install docker.io")
+    return EngineDown("No Docker engine answers. Start it, or install it: sudo apt-get install docker.io")
 
 
 class DockerBackend(Backend):
@@ -83,8 +84,10 @@ class DockerBackend(Backend):
     async def _launch(self) -> Channel:
         try:
             container, stream = await asyncio.to_thread(self._start_container)
-        except _ENGINE_ERRORS as error:
+        except docker.errors.DockerException as error:
             raise SandboxError(f"Docker could not start a box: {error}") from None
+        except OSError as error:
+            raise _unreachable(error) from None
         reader, writer = await asyncio.open_connection(sock=stream, limit=MIB)
         return _Attachment(reader, writer, lambda: self._remove(container))
 
@@ -97,7 +100,7 @@ class DockerBackend(Backend):
             security_opt=["no-new-privileges"],
             mem_limit=BOX_MEMORY_MB * MIB,
             memswap_limit=BOX_MEMORY_MB * MIB,
-            pids_limit=BOX_PROCESSES,
+            pids_limit=_GVISOR_THREADS if "runsc" in (self._runtime or "") else BOX_PROCESSES,
             tmpfs={"/tmp": f"size={BOX_DISK_MB}m,nr_inodes=8192,mode=1777,exec"},
             runtime=self._runtime,
             init=False,

@@ -6,6 +6,10 @@ class SandboxUnavailable(SandboxError):
     """No box can be started. The message names the cause and what mends it."""
 
 
+class EngineDown(SandboxUnavailable):
+    """The Docker engine does not answer. It may be restarting."""
+
+
 class CompileError(Exception):
     """A program did not compile. The message holds the compiler's lines."""
 
