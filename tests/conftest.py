@@ -1,7 +1,9 @@
 import asyncio
 import functools
 import os
+import tempfile
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -10,6 +12,7 @@ from engine import Engine, Settings
 from engine.kits.audition import audition
 from sandbox import SandboxUnavailable, connect
 from tests.fakes.models import ModelServer
+from tests.fakes.relay import Relay
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -71,6 +74,19 @@ def each_backend(request):
 @pytest.fixture
 def docker_backend(monkeypatch):
     monkeypatch.setenv("STRESSBOT_SANDBOX", require_backend("docker"))
+
+
+@pytest.fixture
+async def relay(docker_backend, monkeypatch):
+    target = os.environ.get("DOCKER_HOST", "unix:///var/run/docker.sock")
+    if not target.startswith("unix://"):
+        pytest.skip("needs Docker on a Unix socket")
+    with tempfile.TemporaryDirectory() as folder:
+        relay = Relay(Path(folder, "relay"), target.removeprefix("unix://"))
+        await relay.start()
+        monkeypatch.setenv("DOCKER_HOST", f"unix://{folder}/relay")
+        yield relay
+        relay.cut()
 
 
 @pytest.fixture

@@ -80,6 +80,19 @@ async def test_a_job_outlives_its_worker_and_can_be_cancelled(cluster):
         assert await other.wait() == 0 and "Traceback" not in other.log()
 
 
+async def test_a_worker_takes_no_job_while_its_docker_is_down(cluster, relay):
+    settings, start_worker = cluster
+    worker = await start_worker()
+    relay.cut()
+    await eventually(lambda: "no orders are taken" in worker.log())
+    async with Engine(Settings(**settings)) as engine:
+        job = await engine.submit(request(ABS_SUM, kit()), "ann")
+        await until_status(job, "Waiting for a worker")
+        await relay.start()
+        assert (await job.result()).input == "1\n-1\n"
+    assert re.findall("Taking orders|Taken, attempt .", worker.log()) == [*["Taking orders"] * 2, "Taken, attempt 1"]
+
+
 async def test_models_errors_hints_and_large_inputs_cross_over(cluster, models):
     settings, start_worker = cluster
     worker = await start_worker()

@@ -117,7 +117,8 @@ class Dispatcher:
     async def close(self) -> None:
         if self._serving:
             _, worker, running = self._serving
-            await worker.shutdown()
+            with contextlib.suppress(TimeoutError):  # Temporal may be down
+                await asyncio.wait_for(worker.shutdown(), _CALL_TIMEOUT.seconds)
             await stop(running)
 
     @activity.defn(name=protocol.SERVE)

@@ -61,14 +61,14 @@ class Conductor:
         await stop(*tasks)
 
     async def _tick(self) -> None:
-        waiting: list[Chore] = []
-        for contest in await self._store.awake():
+        awake = await self._store.awake()
+        for contest in awake:
             await self.advance(contest)
-            waiting += (own := self.chores_of(contest))
             is_stale = self._context.clock() > contest.touched_at + DAY  # which leaves time to tell everyone
-            if contest.round.phase is Phase.OVER and not own and is_stale:
+            if contest.round.phase is Phase.OVER and is_stale and not self.chores_of(contest):
                 await (self._store.delete if contest.round.called_off else self._store.retire)(contest)
-        self._start_some(waiting)
+        # With no wait between listing and starting, or a chore that has just ended could run again.
+        self._start_some([chore for contest in awake for chore in self.chores_of(contest)])
         if sum(each.kind < Kind.PREPARE for each, _ in self._running.values()) >= self._context.settings.workers:
             self._give_way()
 
@@ -154,10 +154,8 @@ class Conductor:
 
     async def _after_fault(self, chore: Chore, subject: Submission | Hack, bench: Bench) -> None:
         subject.faults += 1
-        # Where a verdict stands without the work, it is tried only once more.
-        if subject.faults <= (
-            len(RETRY_SECONDS) if chore.kind is not Kind.EXAMINE and chore.kind is not Kind.REVEAL else 1
-        ):
+        is_examination = chore.kind in (Kind.EXAMINE, Kind.REVEAL)  # the verdict stands without it
+        if subject.faults <= (1 if is_examination else len(RETRY_SECONDS)):
             subject.retry_at = self._context.clock() + RETRY_SECONDS[subject.faults - 1]
         elif isinstance(subject, Hack):
             subject.message = "A fault of ours kept this hack from being tried. Send it again."

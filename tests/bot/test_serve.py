@@ -11,7 +11,8 @@ import httpx
 import pytest
 from aiohttp import web
 
-from engine import Engine, ProblemSource, Settings
+from bot.serve import serve
+from engine import Engine, ProblemSource, Refusal, Settings
 from engine.logs import Formatter, current_job
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
@@ -159,6 +160,17 @@ async def test_it_ends_once_every_platform_has_rejected_its_token(quick_backend,
     async with process("serve", **settings) as bot:
         assert await bot.wait() == 2
         assert "STRESSBOT_DISCORD_TOKEN" in bot.log() and "STRESSBOT_TELEGRAM_TOKEN" in bot.log()
+
+
+async def test_a_token_that_is_revoked_while_it_runs_is_named(quick_backend, monkeypatch):
+    monkeypatch.setattr("bot.telegram_bot.TOKEN_SECONDS", 0.1)
+    async with TelegramServer() as telegram:
+        settings = Settings(**telegram.settings, ready_boxes=0)
+        serving = asyncio.create_task(serve(settings, asyncio.Event(), asyncio.Event()))
+        await telegram.ready()
+        telegram.TOKEN = "42:its-successor"
+        with pytest.raises(Refusal, match="STRESSBOT_TELEGRAM_TOKEN"):
+            await asyncio.wait_for(serving, 30)
 
 
 def test_a_log_line_has_its_job_and_no_secret_in_any_form():

@@ -1,53 +1,11 @@
-"""The Docker engine goes away and comes back. The test cuts a relay of its own, so other tests keep their engine."""
+"""The Docker engine or Temporal goes away."""
 
-import asyncio
-import contextlib
-import os
-import tempfile
-from pathlib import Path
-
-import pytest
+import socket
 
 from engine import Engine, Settings
 from tests.helpers import ABS_SUM, kit, request, result_of
 
 SLOW_ABS_SUM = "import time; time.sleep(0.05)\n" + ABS_SUM
-
-
-class Relay:
-    def __init__(self, path, target):
-        self._path, self._target, self._streams = path, target, []
-
-    async def start(self):
-        self._server = await asyncio.start_unix_server(self._connect, self._path)
-
-    def cut(self):
-        self._server.close()
-        for stream in self._streams:
-            stream.transport.abort()
-
-    async def _connect(self, reader, writer):
-        their_reader, their_writer = await asyncio.open_unix_connection(self._target)
-        self._streams += [writer, their_writer]
-        await asyncio.gather(self._copy(reader, their_writer), self._copy(their_reader, writer))
-
-    async def _copy(self, reader, writer):
-        with contextlib.suppress(OSError), contextlib.closing(writer):
-            while data := await reader.read(1 << 16):
-                writer.write(data)
-
-
-@pytest.fixture
-async def relay(docker_backend, monkeypatch):
-    target = os.environ.get("DOCKER_HOST", "unix:///var/run/docker.sock")
-    if not target.startswith("unix://"):
-        pytest.skip("needs Docker on a Unix socket")
-    with tempfile.TemporaryDirectory() as folder:
-        relay = Relay(Path(folder, "relay"), target.removeprefix("unix://"))
-        await relay.start()
-        monkeypatch.setenv("DOCKER_HOST", f"unix://{folder}/relay")
-        yield relay
-        relay.cut()
 
 
 async def test_a_job_outlasts_a_restart_and_a_longer_outage_is_refunded(relay, monkeypatch):
@@ -68,3 +26,11 @@ async def test_a_job_outlasts_a_restart_and_a_longer_outage_is_refunded(relay, m
         assert "No Docker engine answers" in (await result_of(engine, ABS_SUM, "ann", given=kit())).message
         assert (await engine.quotas.allowance("ann", None)).left == 19
         await relay.start()
+
+
+async def test_with_temporal_down_a_job_names_the_setting_and_is_free():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        async with Engine(Settings(temporal_address=f"127.0.0.1:{closed.getsockname()[1]}")) as engine:
+            assert "STRESSBOT_TEMPORAL_ADDRESS" in (await result_of(engine, ABS_SUM, "ann", given=kit())).message
+            assert (await engine.quotas.allowance("ann", None)).left == 20
