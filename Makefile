@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint benchmark system
+.PHONY: demo install test test-all pytest lint benchmark system
 
 demo: install
 	$(BIN)/stressbot demo
 
 install: .venv/installed
 
-test: lint
-	$(BIN)/pytest --numprocesses 3 --dist worksteal
+test: lint pytest
+
+test-all: PYTEST_OPTIONS = --thorough
+test-all: test
+
+pytest: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(PYTEST_OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -9,10 +9,11 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from engine import Engine, Settings
-from engine.kits.audition import audition
 from sandbox import SandboxUnavailable, connect
 from tests.fakes.models import ModelServer
 from tests.fakes.relay import Relay
+
+pytest_plugins = ["tests.economy"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -42,6 +43,7 @@ def pytest_sessionstart(session):
         threading.Thread(target=_why_unavailable, args=["docker"], daemon=True).start()
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: bool({"docker_backend", "cpp_backend", "each_backend"} & set(item.fixturenames)))
 
@@ -121,23 +123,6 @@ async def box(backend):
 async def engine(quick_backend):
     async with Engine(Settings()) as engine:
         yield engine
-
-
-_AUDITIONS = {}
-
-
-@pytest.fixture(autouse=True)
-def audition_each_kit_once(monkeypatch):
-    """Many tests have a model write the same kit, and its audition would be most of their time."""
-
-    async def remembered(backend, *arguments, **options):
-        key = repr((backend.name, arguments, options))
-        if key not in _AUDITIONS:
-            _AUDITIONS[key] = await audition(backend, *arguments, **options)
-        return _AUDITIONS[key]
-
-    for module in ("writing", "desk"):
-        monkeypatch.setattr(f"engine.kits.{module}.audition", remembered)
 
 
 @pytest.fixture

@@ -10,6 +10,11 @@ import pytest
 from tests.helpers import ROOT
 
 
+@pytest.fixture
+def quick_clients():
+    """Installing needs the real certificate authorities."""
+
+
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -17,6 +22,7 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.one_in(2)
 def test_the_demo_runs_from_an_installed_copy(source, cpp_backend, tmp_path):
     if source == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)

@@ -14,7 +14,7 @@ from engine.stress.shrinking import Shrinker
 from tests.helpers import READ_LIST, SUM_FORMAT, check, kit
 from tests.shrink_cases import CASES
 
-pytestmark = pytest.mark.usefixtures("quick_backend")
+pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.full_effort, pytest.mark.one_in(3)]
 
 # Shrinking is not what is timed here, so a slow machine must not meet the deadline.
 PATIENT = {"shrink_seconds": 120}

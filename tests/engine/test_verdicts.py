@@ -103,6 +103,8 @@ async def test_a_quadratic_solution_times_out_on_a_large_input_that_is_described
         ),
     ],
 )
+@pytest.mark.full_effort
+@pytest.mark.one_in(2)
 async def test_cpp_failures(cpp_backend, body, verdict, smallest, words):
     result = await check(cpp(body), kit(), seconds=60 if verdict != "UB" else 4)
     assert (result.outcome, result.verdict, result.input) == ("counterexample", verdict, smallest)

@@ -1,0 +1,63 @@
+"""What keeps the suite short. `--thorough` runs every variant of every test, with the product's full searches."""
+
+from itertools import groupby
+
+import certifi
+import pytest
+
+from engine.kits import audition as auditioning
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="run every variant of every test, with full searches")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Successive tests keep different variants, so three tests over one table with `one_in(3)` meet every row."""
+    if config.option.thorough:
+        return
+    left_out = []
+    for turn, (_, variants) in enumerate(groupby(items, lambda item: item.function)):
+        for at, item in enumerate(variants := list(variants)):
+            if (mark := item.get_closest_marker("one_in")) and (at + turn) % min(*mark.args, len(variants)):
+                left_out.append(item)
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.fixture(autouse=True)
+def brief_searches(request, monkeypatch):
+    """Proving an input minimal and a kit sound is most of a job's time, and few tests are about either."""
+    if not (request.config.option.thorough or request.node.get_closest_marker("full_effort")):
+        monkeypatch.setattr("engine.stress.shrinking._BELOW_INPUTS", 12)
+        monkeypatch.setattr(auditioning, "_DRAWS", {"tiny": 30, "small": 30, "extreme": 10, "medium": 2})
+
+
+_AUDITIONS = {}
+
+
+@pytest.fixture(autouse=True)
+def audition_each_kit_once(monkeypatch):
+    """Many tests have a model write the same kit, and its audition would be most of their time."""
+
+    async def remembered(backend, *arguments, **options):
+        key = repr((backend.name, auditioning._DRAWS, arguments, options))
+        if key not in _AUDITIONS:
+            _AUDITIONS[key] = await auditioning.audition(backend, *arguments, **options)
+        return _AUDITIONS[key]
+
+    for module in ("writing", "desk"):
+        monkeypatch.setattr(f"engine.kits.{module}.audition", remembered)
+
+
+@pytest.fixture(scope="session")
+def one_authority(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tls") / "authority.pem"
+    path.write_text("".join(certifi.contents().partition("-----END CERTIFICATE-----\n")[:2]))
+    return path
+
+
+@pytest.fixture(autouse=True)
+def quick_clients(monkeypatch, one_authority):
+    """Each HTTP client loads every certificate authority, which is slow, and the loopback servers need none."""
+    monkeypatch.setenv("SSL_CERT_FILE", str(one_authority))
