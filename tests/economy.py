@@ -13,13 +13,14 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Successive tests keep different variants, so three tests over one table with `one_in(3)` meet every row."""
+    """Successive tests keep different variants, so two tests over one table with `one_in(2)` meet every row."""
     if config.option.thorough:
         return
     left_out = []
     for turn, (_, variants) in enumerate(groupby(items, lambda item: item.function)):
         for at, item in enumerate(variants := list(variants)):
-            if (mark := item.get_closest_marker("one_in")) and (at + turn) % min(*mark.args, len(variants)):
+            sampled = item.get_closest_marker("one_in")
+            if item.get_closest_marker("thorough") or (sampled and (at + turn) % min(*sampled.args, len(variants))):
                 left_out.append(item)
     config.hook.pytest_deselected(items=left_out)
     items[:] = [item for item in items if item not in left_out]

@@ -13,7 +13,7 @@ SOLUTION = ("a.py", WRONG_PYTHON)
 SAVED = ("Problem - A.html", PAGE)
 TOTAL = "https://judge.example/total"
 
-pytestmark = pytest.mark.usefixtures("quick_backend")
+pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.one_in(2)]
 
 
 async def test_one_members_page_serves_their_group_and_its_private_chats_and_nobody_else(platform, models):

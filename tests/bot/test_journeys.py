@@ -30,7 +30,7 @@ MINIMAL = "Input\n1\n1\n-1\nExpected\n-1\nYour output\n0\n"
 TOTAL = ("total.txt", SUM_STATEMENT)
 ABSOLUTE = ("a.py", ABS_SUM)
 
-pytestmark = pytest.mark.usefixtures("quick_backend")
+pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.one_in(2)]
 
 
 @pytest.fixture

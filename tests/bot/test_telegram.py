@@ -90,6 +90,7 @@ async def test_the_answer_arrives_after_the_progress_message_was_deleted(quick_b
         assert MINIMAL in (await server.answer(files=1)).text
 
 
+@pytest.mark.thorough
 async def test_a_chosen_language_is_remembered(docker_backend, models):
     models.play(reply_a(), reply_b())
     only_wrong_on_pypy = "import sys\n" + ABS_SUM.replace("abs", "(abs if 'PyPy' in sys.version else int)")

@@ -1,5 +1,7 @@
 """A user's earlier failures, and their own programs."""
 
+import pytest
+
 from engine import Engine, Part, Settings
 from tests.helpers import ABS_SUM, READ_LIST, SUM, SUM_GENERATOR, SUM_STATEMENT, kit, program, result_of
 
@@ -15,6 +17,7 @@ int main() {
 """
 
 
+@pytest.mark.thorough
 async def test_undefined_behaviour_counts_as_fixed_only_by_the_checked_build(cpp_backend):
     sources = PAST_THE_END, PAST_THE_END + "// again\n", PAST_THE_END.replace("a[n]", "a[0]")
     async with Engine(Settings()) as engine:
