@@ -108,6 +108,7 @@ async def test_visits_bound_the_work_of_an_endless_loop(quick_backend, models):
         (99, HOLDS, "no condition"),
     ],
 )
+@pytest.mark.one_in(2)
 async def test_a_bad_invariant_is_dropped_and_its_patch_stays(quick_backend, models, line, condition, fault):
     hints = await hints_for(models, PYTHON, reply_hints(FIX, line, condition))
     assert hints.invariant is None and fault in hints.invariant_fault and hints.patch

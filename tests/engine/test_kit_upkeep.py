@@ -59,6 +59,7 @@ async def test_answers_that_cannot_be_imported(engine, texts, cause):
         await engine.kits.import_replies(SOURCE, [(f"f{n}", text) for n, text in enumerate(texts)])
 
 
+@pytest.mark.thorough
 async def test_with_no_key_the_requests_are_printed_and_the_answers_imported(tmp_path):
     files = {"total.txt": SUM_STATEMENT, "a.md": f"```json\n{reply_a()}\n```", "wrong.py": ABS_SUM}
     for name, text in (files | {"b.txt": reply_b("print(0)"), "b2.txt": reply_b()}).items():

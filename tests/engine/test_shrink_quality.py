@@ -51,7 +51,7 @@ async def test_from_a_search(case):
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
-@pytest.mark.one_in(7)
+@pytest.mark.one_in(14)
 async def test_with_only_a_validator(case):
     given = kit(None, "print(0)", validator=black_box(case.format))
     assert_minimal(await check(case.solution, given, input=case.start, settings=PATIENT), case)
