@@ -52,13 +52,18 @@ class Chore(NamedTuple):
         return not is_waiting and (problem.can_judge or not problem.is_open)
 
     @property
+    def is_examination(self) -> bool:
+        """The solution's verdict stands without it."""
+        return self.kind in (Kind.EXAMINE, Kind.REVEAL)
+
+    @property
     def bears_on_standings(self) -> bool:
         if isinstance(self.subject, RoundProblem):
             return self.subject.is_open
         if isinstance(self.subject, Hack):
             return True
         may_fall = self.subject.status is Status.PASSED and self.contest.round.rules.hack_minutes > 0
-        return not self.subject.upsolves and (self.kind not in (Kind.EXAMINE, Kind.REVEAL) or may_fall)
+        return not self.subject.upsolves and (not self.is_examination or may_fall)
 
 
 def needs_examining(contest: Contest, submission: Submission) -> bool:

@@ -154,8 +154,7 @@ class Conductor:
 
     async def _after_fault(self, chore: Chore, subject: Submission | Hack, bench: Bench) -> None:
         subject.faults += 1
-        is_examination = chore.kind in (Kind.EXAMINE, Kind.REVEAL)  # the verdict stands without it
-        if subject.faults <= (1 if is_examination else len(RETRY_SECONDS)):
+        if subject.faults <= (1 if chore.is_examination else len(RETRY_SECONDS)):
             subject.retry_at = self._context.clock() + RETRY_SECONDS[subject.faults - 1]
         elif isinstance(subject, Hack):
             subject.message = "A fault of ours kept this hack from being tried. Send it again."
