@@ -12,10 +12,10 @@ from typing import Annotated, NamedTuple
 import typer
 
 from engine import Engine, Program, Settings
-from engine.concurrency import stop, together
+from engine.common.concurrency import stop, together
 from engine.problems.package import Package
-from engine.rounds.gathering import MOST_PROBLEMS, Offer
-from engine.rounds.model import Phase, Place, Readiness, RoundProblem, Rules, Status, Submission
+from engine.rounds.problem_set import MOST_PROBLEMS, Offer
+from engine.rounds.round import Phase, Place, Readiness, RoundProblem, Rules, Status, Submission
 from engine.rounds.store import Contest
 
 MEMBERS = 30

@@ -6,8 +6,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 from engine import Engine, Settings
-from engine.format_client import FormatClient
-from engine.tokens import same_tokens
+from engine.judge.tokens import same_tokens
+from engine.judge.tools.format_client import FormatClient
 
 _REPEATS = 3
 

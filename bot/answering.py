@@ -19,10 +19,10 @@ from bot.outbox import Outbox
 from bot.progress import RECEIVED
 from bot.reply import Reply, notice
 from engine import Engine, Refusal
-from engine.days import DAY
-from engine.errors import Interrupted
-from engine.inbox import Ticket
-from engine.logs import current_job
+from engine.common.days import DAY
+from engine.common.errors import Interrupted
+from engine.common.logs import current_job
+from engine.jobs.inbox import Ticket
 
 log = logging.getLogger(__name__)
 

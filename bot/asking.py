@@ -13,9 +13,9 @@ from bot.reply import Reply
 from bot.roles import Role, Source, cast
 from bot.stressing import Stressing
 from engine import Engine, Outcome, Part, ProblemSource, Program, Refusal, Request
-from engine.history import PastJob
-from engine.problems.reading import NAME_ONE
-from engine.programs import find_language, source_languages
+from engine.core.program import find_language, source_languages
+from engine.jobs.history import PastJob
+from engine.problems.parsed import NAME_ONE
 
 
 class Asking:

@@ -11,7 +11,7 @@ from bot.reply import Button
 from bot.review_reply import review_reply
 from bot.stressing import Stressing
 from engine import Engine, Job, Outcome, Refusal, Request
-from engine.history import PastJob
+from engine.jobs.history import PastJob
 
 LONGER = 4  # times the usual search
 

@@ -30,10 +30,11 @@ from bot.hint_replies import hint_reply, steps_in
 from bot.kit_cli import kit
 from bot.operating_cli import operating
 from bot.result_replies import reply_to
-from engine import Engine, Outcome, Refusal, Request, Result, Settings, health
+from engine import Engine, Outcome, Refusal, Request, Result, Settings
+from engine.common.texts import MAX_INPUT_BYTES, read_bytes, read_text
+from engine.core.program import LANGUAGE_NAMES
 from engine.evidence.archive import MAX_EVIDENCE_BYTES
-from engine.programs import LANGUAGE_NAMES
-from engine.texts import MAX_INPUT_BYTES, read_bytes, read_text
+from engine.operations import doctor as health
 
 app = typer.Typer(
     help="Find the smallest input on which a competitive-programming solution fails.",

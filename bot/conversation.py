@@ -21,7 +21,7 @@ from bot.reply import Reply
 from bot.rounds import Practice
 from bot.stressing import Stressing
 from engine import Engine
-from engine.concurrency import stop, wait_for
+from engine.common.concurrency import stop, wait_for
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from engine.texts import clip, count
+from engine.common.texts import clip, count
 
 # Terminal escapes, and the marks that reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -6,8 +6,8 @@ from bot.commands import Audience, Command
 from bot.messages import Message, Turn
 from bot.reply import Reply
 from engine import Engine, Refusal
-from engine.groups import GroupSettings
-from engine.texts import count
+from engine.common.texts import count
+from engine.jobs.groups import GroupSettings
 
 CHANNEL_CHOICES = {"add": "Work in this channel", "remove": "Stop working in this channel", "all": "Work everywhere"}
 

@@ -27,10 +27,10 @@ from bot.cli_parts import (
 from bot.excerpts import printable
 from bot.reply import File
 from engine import Engine, Problem, Refusal
-from engine.concurrency import Report
-from engine.kits.desk import Imported
-from engine.kits.preparing import Estimate, Waiting
-from engine.texts import MAX_PAGE_BYTES, count, read_text
+from engine.common.concurrency import Report
+from engine.common.texts import MAX_PAGE_BYTES, count, read_text
+from engine.kits.manager import Imported
+from engine.kits.queue import Estimate, Waiting
 
 kit = typer.Typer(help="Add, import, inspect and prepare kits.", no_args_is_help=True)
 

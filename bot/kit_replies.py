@@ -1,11 +1,11 @@
 """What operators and moderators are told about kits, in a terminal and in chat."""
 
 from bot.reply import Block, File, Reply
-from engine.kits.desk import Imported, Shelf
-from engine.kits.preparing import Estimate, Waiting
+from engine.common.texts import clip, count
+from engine.kits.manager import Imported, Shelf
+from engine.kits.queue import Estimate, Waiting
 from engine.kits.sources import kit_sources
 from engine.models.provider import Question
-from engine.texts import clip, count
 
 _LISTED = 12
 

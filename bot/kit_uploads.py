@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.pieces import Upload
 from bot.roles import Role, Source
 from engine import Comparison, Part, Program, Refusal
-from engine.programs import languages_of
+from engine.core.program import languages_of
 
 _HEADER_SUFFIXES = (".h", ".hpp")
 

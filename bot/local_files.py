@@ -5,9 +5,9 @@ from pathlib import Path
 
 from bot.reply import File
 from engine import Comparison, Part, ProblemSource, Program, Refusal
+from engine.common.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, read_bytes, read_text
+from engine.core.request import PICTURE_SUFFIXES, is_companion
 from engine.problems.links import EXAMPLE_LINK, LINK, short_link
-from engine.request import PICTURE_SUFFIXES, is_companion
-from engine.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, read_bytes, read_text
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -2,10 +2,10 @@
 
 import re
 
+from engine.core.program import find_language
+from engine.core.snippets import guess_suffix, split_code, split_fenced
 from engine.problems.links import LINK, short_link
 from engine.problems.pasted import OUTPUT
-from engine.programs import find_language
-from engine.snippets import guess_suffix, split_code, split_fenced
 
 _OUTPUT_LABEL = re.compile(r"(?<!wrong )\b(expected|output|answer|prints?|got)[\s:*]*\Z", re.IGNORECASE)
 _PROSE_CHARACTERS = 100

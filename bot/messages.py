@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol
 
 from bot.pieces import Upload
 from bot.reply import Reply, notice
-from engine.groups import GroupSettings
-from engine.inbox import Ticket
+from engine.jobs.groups import GroupSettings
+from engine.jobs.inbox import Ticket
 
 
 class DeliveryError(Exception):

@@ -11,10 +11,10 @@ from bot.messages import Message, Turn
 from bot.pieces import Upload, read_message
 from bot.reply import File, Reply, notice
 from engine import Engine, ProblemSource, Refusal
-from engine.kits.preparing import Waiting
+from engine.common.texts import count
+from engine.core.program import PLAIN_SUFFIXES
+from engine.kits.queue import Waiting
 from engine.problems.links import LINK, short_link
-from engine.programs import PLAIN_SUFFIXES
-from engine.texts import count
 
 ACTIONS = {
     "view": "show a problem's kit",

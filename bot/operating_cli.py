@@ -11,7 +11,7 @@ import typer
 
 from bot.cli_parts import fail
 from engine import Refusal, Settings
-from engine.logs import start_logging
+from engine.common.logs import start_logging
 
 operating = typer.Typer()
 
@@ -44,7 +44,7 @@ def serve() -> None:
 @operating.command()
 def worker() -> None:
     """Take jobs from Temporal and run them in this host's sandbox. Needs no token, key or database."""
-    from engine.operating import run_worker
+    from engine.operations.process import run_worker
 
     _until_stopped(lambda settings, asked_to_stop, _: run_worker(settings, asked_to_stop))
 
@@ -54,7 +54,7 @@ def backup(
     target: Annotated[Path, typer.Argument(help="A new file, or a folder to make a dated one in.")] = Path(),
 ) -> None:
     """Copy the database, also while the bot runs."""
-    from engine.operating import backup
+    from engine.operations.process import backup
 
     if target.is_dir():
         target /= f"stressbot-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite"

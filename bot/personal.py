@@ -9,9 +9,9 @@ from bot.reply import Button, Reply, notice
 from bot.result_replies import SYMBOLS
 from bot.stressing import Stressing
 from engine import Engine, Outcome, Refusal
-from engine.days import more_come
-from engine.history import PastJob
-from engine.texts import clip, count
+from engine.common.days import more_come
+from engine.common.texts import clip, count
+from engine.jobs.history import PastJob
 
 _PAGE = 9
 

@@ -9,11 +9,11 @@ from bot.drafts import Draft
 from bot.message_text import NUMBERS, has_output_heading, is_code, is_long, named_link, split_input, without_outputs
 from bot.roles import PROGRAM_ROLES, Role, Source
 from engine import ProblemSource, Refusal
+from engine.common.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, check_size, decode
+from engine.core.program import PLAIN_SUFFIXES, languages_of, unknown_file
+from engine.core.request import PICTURE_SUFFIXES, is_companion
+from engine.core.snippets import split_code
 from engine.problems.links import LINK, parse_link
-from engine.programs import PLAIN_SUFFIXES, languages_of, unknown_file
-from engine.request import PICTURE_SUFFIXES, is_companion
-from engine.snippets import split_code
-from engine.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, check_size, decode
 
 PASTED = "pasted:"
 

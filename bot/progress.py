@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.messages import Thread
 from bot.reply import Button, Reply
 from engine import Job, Result
-from engine.concurrency import stop
+from engine.common.concurrency import stop
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from bot.drafts import DRAFT_MINUTES, Draft
 from bot.messages import Turn
 from bot.reply import Button, Reply, notice
 from bot.roles import Cast, Role, Source
-from engine.history import PastJob
+from engine.core.program import supported_files
+from engine.jobs.history import PastJob
 from engine.problems.links import EXAMPLE_LINK
-from engine.programs import supported_files
 
 _THE_OTHER = {Role.SOLUTION: " The other will be your brute force.", Role.BRUTE_FORCE: " The other is your generator."}
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.excerpts import excerpt, marked_excerpt, printable
-from engine.texts import clip
+from engine.common.texts import clip
 
 _BLOCK_CHARACTERS = 400
 _SPOILER_LINES = 45

@@ -21,7 +21,7 @@ def reply_to(result: Result, solution_name: str) -> Reply:
     # The references are in the evidence.
     files = [File("evidence.zip", result.evidence, spoiler=True)] if result.evidence else []
     if result.graphs:
-        from engine.graph_picture import draw_graphs  # Pillow is slow to import
+        from engine.evidence.graph_picture import draw_graphs  # Pillow is slow to import
 
         files.insert(0, File("input.png", draw_graphs(result.graphs), is_picture=True))
     return Reply(

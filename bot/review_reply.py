@@ -1,7 +1,7 @@
 """The answer to "Wrong verdict?"."""
 
 from bot.reply import Block, Reply
-from engine.kits.reviewing import Review
+from engine.evidence.review import Review
 
 
 def review_reply(review: Review) -> Reply:

@@ -11,9 +11,9 @@ from bot.conversation import Conversation
 from bot.messages import Unreachable
 from bot.monitoring import monitored
 from engine import Engine, Refusal, Settings
-from engine.concurrency import stop
-from engine.errors import if_stored
-from engine.operating import for_strangers, sole_server, upkeep, without_docker
+from engine.common.concurrency import stop
+from engine.common.errors import if_stored
+from engine.operations.process import for_strangers, sole_server, upkeep, without_docker
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from bot.progress import Progress
 from bot.reply import Button, Reply
 from bot.result_replies import reply_to
 from engine import Engine, Job, Outcome, Refusal, Request, Result, Verdict
-from engine.concurrency import stop
-from engine.errors import Interrupted, if_stored
+from engine.common.concurrency import stop
+from engine.common.errors import Interrupted, if_stored
 
 
 class Stressing:

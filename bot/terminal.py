@@ -9,7 +9,7 @@ from rich.text import Text
 from bot.excerpts import printable
 from bot.reply import Reply
 from engine import Job, Problem, Result
-from engine.concurrency import Report
+from engine.common.concurrency import Report
 
 
 def render(reply: Reply) -> str:

@@ -10,8 +10,8 @@ from bot.messages import Message, Quoted, Thread
 from bot.outbox import Outbox
 from bot.pieces import PASTED, Upload, pasted
 from bot.roles import Role
-from engine.inbox import Ticket
-from engine.jobs import new_job_id
+from engine.jobs.inbox import Ticket
+from engine.jobs.queue import new_job_id
 
 _NOT_PLAIN = ("belongs_to", "is_moderator", "uploads", "quoted")
 

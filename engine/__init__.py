@@ -1,15 +1,15 @@
 """Is this solution wrong, on what smallest input, and how sure are we?"""
 
 import moves
-from engine.errors import Refusal
-from engine.jobs import Job
-from engine.kits.kit import Comparison, Part
-from engine.problems.problem import Problem
-from engine.programs import Program
-from engine.request import ProblemSource, Request
-from engine.results import Outcome, Result, Verdict
+from engine.common.errors import Refusal
+from engine.core.kit import Comparison, Part
+from engine.core.problem import Problem
+from engine.core.program import Program
+from engine.core.request import ProblemSource, Request
+from engine.core.result import Outcome, Result, Verdict
+from engine.core.settings import Settings
+from engine.jobs.queue import Job
 from engine.service import Engine
-from engine.settings import Settings
 
 moves.attach(__name__)
 

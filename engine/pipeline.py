@@ -3,20 +3,20 @@
 import random
 import time
 
-from engine.concurrency import Report
-from engine.context import Context
-from engine.errors import Refusal, if_stored
-from engine.kits.kit import Kit
-from engine.kits.preparing import Preparations
-from engine.labour import no_desk
+from engine.common.concurrency import Report
+from engine.common.errors import Refusal, if_stored
+from engine.core.kit import Kit
+from engine.core.problem import Problem
+from engine.core.request import Request
+from engine.core.result import Outcome, Result
+from engine.jobs.context import Context
+from engine.jobs.executor import no_desk
+from engine.jobs.model_help import ModelHelp
+from engine.jobs.shared_inputs import SharedInputs
+from engine.judge.solution import require_portable
+from engine.kits.queue import Preparations
 from engine.models.budget import Payer
-from engine.problems.problem import Problem
-from engine.request import Request
-from engine.results import Outcome, Result
-from engine.shared_inputs import SharedInputs
-from engine.stress.contestant import require_portable
-from engine.stress.helping import ModelHelp
-from engine.stress.order import Stressed, StressOrder
+from engine.stress.stress_order import Stressed, StressOrder
 
 
 class Pipeline:

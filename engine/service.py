@@ -7,30 +7,30 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from engine.concurrency import Report, silently
-from engine.context import Context
-from engine.days import DAY, Clock, midnight
-from engine.endings import as_result
-from engine.errors import Interrupted, Refusal, if_stored
+from engine.common.concurrency import Report, silently
+from engine.common.days import DAY, Clock, midnight
+from engine.common.errors import Interrupted, Refusal, if_stored
+from engine.core.kit import Part
+from engine.core.problem import Problem
+from engine.core.program import Program, source_languages
+from engine.core.request import ProblemSource, Request
+from engine.core.result import Outcome, Result
+from engine.core.settings import Settings
 from engine.evidence.archive import read_zip
-from engine.evidence.replaying import replay
-from engine.follow_ups import FollowUps
-from engine.groups import Groups
-from engine.history import History
-from engine.inbox import Inbox
-from engine.jobs import Job, JobQueue
-from engine.kits.desk import KitDesk
-from engine.kits.kit import Part
-from engine.kits.preparing import Preparations
+from engine.evidence.replay import replay
+from engine.jobs.context import Context
+from engine.jobs.failures import as_result
+from engine.jobs.follow_ups import FollowUps
+from engine.jobs.groups import Groups
+from engine.jobs.history import History
+from engine.jobs.inbox import Inbox
+from engine.jobs.queue import Job, JobQueue
+from engine.jobs.quotas import Account, Quotas
+from engine.kits.manager import KitDesk
+from engine.kits.queue import Preparations
 from engine.models.budget import Payer
 from engine.pipeline import Pipeline
 from engine.problems.links import parse_link
-from engine.problems.problem import Problem
-from engine.programs import Program, source_languages
-from engine.quotas import Account, Quotas
-from engine.request import ProblemSource, Request
-from engine.results import Outcome, Result
-from engine.settings import Settings
 from sandbox import Backend
 from storage import Database, StorageError
 

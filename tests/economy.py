@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(config, items):
 def brief_searches(request, monkeypatch):
     """Proving an input minimal and a kit sound is most of a job's time, and few tests are about either."""
     if not (request.config.option.thorough or request.node.get_closest_marker("full_effort")):
-        monkeypatch.setattr("engine.stress.shrinking._BELOW_INPUTS", 12)
+        monkeypatch.setattr("engine.stress.shrinker._BELOW_INPUTS", 12)
         monkeypatch.setattr(auditioning, "_DRAWS", {"tiny": 30, "small": 30, "extreme": 10, "medium": 2})
 
 
@@ -47,7 +47,7 @@ def audition_each_kit_once(monkeypatch):
             _AUDITIONS[key] = await auditioning.audition(backend, *arguments, **options)
         return _AUDITIONS[key]
 
-    for module in ("writing", "desk"):
+    for module in ("author", "manager"):
         monkeypatch.setattr(f"engine.kits.{module}.audition", remembered)
 
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine import Program, Refusal, Result, Verdict
-from engine.kits.jury import Attempt, Jury, Patience, consult
-from engine.kits.kit import Kit
-from engine.kits.loading import Boxes
+from engine.common.texts import MAX_INPUT_BYTES
+from engine.core.kit import Kit
+from engine.judge.tools.loaded_kit import Attempt, Jury, Patience, consult
+from engine.judge.tools.loaded_part import Boxes
 from engine.problems.package import Package
-from engine.texts import MAX_INPUT_BYTES
 from sandbox import Backend
 
 _SECONDS = 20

@@ -7,7 +7,7 @@ from statistics import median
 from pydantic import BaseModel
 
 from engine import Outcome, Result
-from engine.texts import clip
+from engine.common.texts import clip
 
 CLASSES = {
     "wrong_answer": "Wrong",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from benchmarks.packages.referee import Referee
 from benchmarks.packages.report import CLASSES, Row
 from engine import Engine, Outcome, Program, Refusal, Request, Settings
-from engine.concurrency import together
+from engine.common.concurrency import together
 from engine.problems.package import Package, read_program
 from storage import Database
 

@@ -21,7 +21,7 @@ from bot.discord_bot.slash_commands import add_commands
 from bot.discord_bot.thread import BUTTON_PREFIX
 from bot.messages import Unreachable
 from engine import Refusal, Settings
-from engine.concurrency import stop
+from engine.common.concurrency import stop
 
 __all__ = ["DiscordBot", "connected", "render"]
 

@@ -10,7 +10,7 @@ from bot.introduction import SUMMARIES
 from bot.messages import Quoted
 from bot.moderation import ACTIONS
 from bot.roles import Role
-from engine.programs import LANGUAGE_NAMES
+from engine.core.program import LANGUAGE_NAMES
 
 _STATEMENT = "The saved page, a PDF, a screenshot or a text file"
 _LANGUAGE = "How to run the solution; remembered for next time"

@@ -12,11 +12,11 @@ from bot.reply import Reply
 from bot.rounds import boards, news, verdicts
 from bot.rounds.telling import Entry, Teller, about, outcome, topic
 from engine import Engine, Refusal
-from engine.concurrency import stop, wait_for
-from engine.rounds import conductor
-from engine.rounds.chores import recapped
-from engine.rounds.model import Phase, Readiness
+from engine.common.concurrency import stop, wait_for
+from engine.rounds import scheduler as conductor
+from engine.rounds.round import Phase, Readiness
 from engine.rounds.store import Contest
+from engine.rounds.todo import recapped
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from bot.reply import Button, File, Reply
 from bot.rounds.news import title
-from engine.health import Check
-from engine.rounds.model import Phase
+from engine.common.texts import clip, count
+from engine.operations.doctor import Check
+from engine.rounds.round import Phase
 from engine.rounds.standings import Cell, Row, Standings
 from engine.rounds.store import Contest
-from engine.texts import clip, count
 
 if TYPE_CHECKING:
     import typst

@@ -3,7 +3,7 @@
 from bot.messages import Message
 from bot.rounds.options import Options
 from engine import Engine, Refusal
-from engine.rounds.model import Phase
+from engine.rounds.round import Phase
 from engine.rounds.store import Contest
 
 _LOOKED_AT = 20

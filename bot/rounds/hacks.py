@@ -15,12 +15,12 @@ from bot.rounds.finding import Finder
 from bot.rounds.options import Options
 from bot.rounds.telling import Teller
 from engine import Engine, Program, Refusal
-from engine.programs import languages_of
-from engine.rounds.hacking import SEEDS
-from engine.rounds.model import Attack, Submission
+from engine.common.texts import clip
+from engine.core.program import languages_of
+from engine.core.snippets import split_fenced
+from engine.rounds.hacks import SEEDS
+from engine.rounds.round import Attack, Submission
 from engine.rounds.store import Contest
-from engine.snippets import split_fenced
-from engine.texts import clip
 
 _LISTED_CHARACTERS = 1200
 

@@ -10,7 +10,7 @@ from bot.rounds import boards, news, verdicts
 from bot.rounds.finding import Finder
 from bot.rounds.telling import Teller
 from engine import Engine, Refusal
-from engine.rounds.model import Phase, Status, Submission
+from engine.rounds.round import Phase, Status, Submission
 from engine.rounds.store import Contest
 
 _MOST_LISTED = 20

@@ -1,12 +1,12 @@
 """What a round's group is told."""
 
 from bot.reply import Block, Button, File, Moment, Reply
-from engine.days import duration
-from engine.rounds.model import MINUTE, Round
+from engine.common.days import duration
+from engine.common.texts import clip, count
+from engine.rounds.round import MINUTE, Round
 from engine.rounds.service import Breaker
 from engine.rounds.standings import ATTEMPT_MINUTES, Standings
 from engine.rounds.store import Contest
-from engine.texts import clip, count
 
 WARNING_SECONDS = 10 * MINUTE
 

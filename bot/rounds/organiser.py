@@ -13,8 +13,8 @@ from bot.rounds.options import OPTIONS, Options, read_offer
 from bot.rounds.submitting import one_program
 from bot.rounds.times import START_EXAMPLES, minutes, moment
 from engine import Engine, Refusal
-from engine.rounds.gathering import Offer
-from engine.rounds.model import Place, RoundProblem, Rules
+from engine.rounds.problem_set import Offer
+from engine.rounds.round import Place, RoundProblem, Rules
 from engine.rounds.store import Contest
 
 Action = Callable[[Turn, Contest], Awaitable[Reply]]

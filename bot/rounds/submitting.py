@@ -12,11 +12,11 @@ from bot.rounds.finding import Finder
 from bot.rounds.options import Options
 from bot.rounds.telling import Teller
 from engine import Engine, Program, Refusal
-from engine.programs import find_language, source_languages, supported_files
-from engine.rounds.gathering import MOST_PROBLEMS
-from engine.rounds.model import Phase
+from engine.core.program import find_language, source_languages, supported_files
+from engine.core.snippets import split_code
+from engine.rounds.problem_set import MOST_PROBLEMS
+from engine.rounds.round import Phase
 from engine.rounds.store import Contest
-from engine.snippets import split_code
 
 CHOICE_SECONDS = 300  # for which a file with no letter keeps its time
 

@@ -12,9 +12,9 @@ from bot.result_replies import reply_to
 from bot.rounds import verdicts
 from bot.rounds.news import title
 from engine import Engine, Refusal, Result
-from engine.rounds.chores import needs_examining, recapped
-from engine.rounds.model import Hack, Status, Submission
+from engine.rounds.round import Hack, Status, Submission
 from engine.rounds.store import Contest
+from engine.rounds.todo import needs_examining, recapped
 
 Entry = Submission | Hack
 

@@ -2,10 +2,10 @@
 
 from bot.reply import Block, Button, Moment, Reply
 from bot.rounds.news import title
-from engine.rounds.model import Hack, Origin, Phase, Readiness, RoundProblem, Status, Submission
+from engine.common.texts import clip, count
+from engine.judge.wording import VERDICT_NAMES
+from engine.rounds.round import Hack, Origin, Phase, Readiness, RoundProblem, Status, Submission
 from engine.rounds.store import Contest
-from engine.stress.wording import VERDICT_NAMES
-from engine.texts import clip, count
 
 _ORIGINS = {
     Origin.SAMPLE: ", which is a sample",

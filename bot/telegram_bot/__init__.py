@@ -18,7 +18,7 @@ from bot.telegram_bot.incoming import Incoming
 from bot.telegram_bot.markup import render
 from bot.telegram_bot.outbox import TelegramOutbox
 from engine import Refusal, Settings
-from engine.concurrency import stop
+from engine.common.concurrency import stop
 
 __all__ = ["connected", "render"]
 

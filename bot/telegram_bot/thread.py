@@ -19,7 +19,7 @@ from bot.progress import RECEIVED
 from bot.reply import File, Reply, notice
 from bot.telegram_bot.markup import fit, keyboard, markup
 from engine import Refusal
-from engine.texts import clip
+from engine.common.texts import clip
 
 T = TypeVar("T")
 

@@ -2,9 +2,9 @@
 
 from importlib.util import find_spec
 
-from engine.errors import Refusal
-from engine.labour import Labour
-from engine.settings import Settings
+from engine.common.errors import Refusal
+from engine.core.settings import Settings
+from engine.jobs.executor import Labour
 
 
 def require_library() -> None:
@@ -14,6 +14,6 @@ def require_library() -> None:
 
 def dispatcher(settings: Settings) -> Labour:
     require_library()
-    from engine.cluster.dispatching import Dispatcher
+    from engine.cluster.remote_executor import Dispatcher
 
     return Dispatcher(settings)

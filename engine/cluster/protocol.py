@@ -17,8 +17,8 @@ from temporalio.client import Client
 from temporalio.common import RetryPolicy
 from temporalio.service import RPCError
 
-from engine.errors import Refusal
-from engine.settings import Settings
+from engine.common.errors import Refusal
+from engine.core.settings import Settings
 from sandbox import CompileError, SandboxError, SandboxUnavailable
 
 PIECE_BYTES = 1 << 20  # Temporal's limit is 2 MB, and a piece grows by a third as JSON

@@ -7,11 +7,11 @@ import zlib
 
 from pydantic import ValidationError
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.common.templates import render
+from engine.common.texts import KIB, check_size
+from engine.core.problem import Picture
 from engine.evidence.record import Record, hashes
-from engine.problems.problem import Picture
-from engine.templates import render
-from engine.texts import KIB, check_size
 
 MAX_EVIDENCE_BYTES = 400 * KIB * KIB  # unpacked
 
@@ -33,7 +33,7 @@ def write_zip(record: Record) -> bytes:
 def _picture(record: Record) -> Picture | None:
     if not record.result.graphs:
         return None
-    from engine.graph_picture import draw_graphs  # Pillow is slow to import
+    from engine.evidence.graph_picture import draw_graphs  # Pillow is slow to import
 
     return Picture.from_bytes(draw_graphs(record.result.graphs))
 

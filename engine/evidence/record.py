@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from engine.kits.kit import Kit
+from engine.core.kit import Kit
+from engine.core.problem import Problem
+from engine.core.program import Program
+from engine.core.result import Result
 from engine.kits.sources import kit_sources, program_sources
-from engine.problems.problem import Problem
-from engine.programs import Program
-from engine.results import Result
 
 
 class Counts(BaseModel):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .graphs import Graph
 from .numbers import Int
 from .reader import Format
-from .replaying import replay
+from .replayer import replay
 from .tape import CASE, Invalid, Tape
 
 _PROBES_PER_SITE = 6

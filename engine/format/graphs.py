@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .parsing import Cursor
+from .cursor import Cursor
 from .styles import Style, Window
 from .tape import Invalid, Kind
 

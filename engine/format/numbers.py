@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from decimal import Decimal
 from typing import Any
 
-from .parsing import Cursor
+from .cursor import Cursor
 from .styles import Style, Window
 from .tape import Invalid, Kind
 

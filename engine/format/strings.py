@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from .parsing import Cursor
+from .cursor import Cursor
 from .styles import Style, Window
 from .tape import Invalid, Kind, TooBig
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .parsing import Cursor
+    from .cursor import Cursor
     from .styles import Style, Window
 
 

@@ -12,13 +12,13 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any
 
-from .drawing import draw, draw_at_bounds, find_counts
+from .cursor import Cursor
 from .edits import PASSES
-from .enumerating import enumerate_window
+from .enumerator import enumerate_window
+from .generator import draw, draw_at_bounds, find_counts
 from .numbers import CaseCount, More, MoreOnLine
-from .parsing import Cursor
 from .reader import Format
-from .replaying import replay
+from .replayer import replay
 from .shapes import graphs_in, parent_lists_in
 from .strings import Text
 from .styles import Style, Window

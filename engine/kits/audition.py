@@ -9,15 +9,15 @@ import time
 from collections.abc import Awaitable, Iterable, Sequence
 from itertools import permutations
 
-from engine.concurrency import together
-from engine.diagnosis import describe_ending
-from engine.errors import KitFault
-from engine.kits.generating import generate
-from engine.kits.jury import Attempt, Jury, Patience, answers_of, compare, consult
-from engine.kits.kit import TOO_BIG_EXIT_CODE, Kit, Part
-from engine.kits.loading import Boxes, LoadedPart, Tool, load_part
-from engine.problems.problem import Problem, Sample
-from engine.texts import clip
+from engine.common.concurrency import together
+from engine.common.errors import KitFault
+from engine.common.texts import clip
+from engine.core.kit import TOO_BIG_EXIT_CODE, Kit, Part
+from engine.core.problem import Problem, Sample
+from engine.judge.diagnosis import describe_ending
+from engine.judge.tools.generators import generate
+from engine.judge.tools.loaded_kit import Attempt, Jury, Patience, answers_of, compare, consult
+from engine.judge.tools.loaded_part import Boxes, LoadedPart, Tool, load_part
 from sandbox import Backend, Ending, Run
 
 _DRAWS = {"tiny": 120, "small": 120, "extreme": 40, "medium": 10}

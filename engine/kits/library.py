@@ -9,14 +9,14 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from engine.concurrency import Report, SharedWork
-from engine.days import Clock, duration
-from engine.errors import AuditionFailed, Refusal, StatementNeeded
-from engine.kits.kit import Kit
-from engine.kits.writing import Author, Replies
-from engine.models.asking import Models
+from engine.common.concurrency import Report, SharedWork
+from engine.common.days import Clock, duration
+from engine.common.errors import AuditionFailed, Refusal, StatementNeeded
+from engine.core.kit import Kit
+from engine.core.problem import Problem
+from engine.kits.author import Author, Replies
 from engine.models.budget import Payer
-from engine.problems.problem import Problem
+from engine.models.client import Models
 from sandbox import Backend
 from storage import Database
 

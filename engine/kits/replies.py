@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from engine.kits.kit import Comparison, Part
+from engine.core.kit import Comparison, Part
+from engine.core.program import Program
 from engine.models.replies import Reply
-from engine.programs import Program
 
 
 def _python(name: str, source: str) -> Program:

@@ -1,10 +1,10 @@
 """The two requests for a kit. Each sees only the statement and samples, and in a repair its own work."""
 
-from engine.kits.kit import TOO_BIG_EXIT_CODE
+from engine.common.templates import render
+from engine.core.kit import TOO_BIG_EXIT_CODE
+from engine.core.problem import Problem
 from engine.kits.replies import KitReply
 from engine.models.provider import Question
-from engine.problems.problem import Problem
-from engine.templates import render
 
 
 def first_request(side: str, problem: Problem) -> Question:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from engine.kits.kit import Kit
-from engine.programs import Program
+from engine.core.kit import Kit
+from engine.core.program import Program
 
 
 def kit_sources(kit: Kit) -> dict[str, str]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from engine.days import Clock, midnight, more_come
-from engine.errors import ModelUnavailable
-from engine.settings import Settings
+from engine.common.days import Clock, midnight, more_come
+from engine.common.errors import ModelUnavailable
+from engine.core.settings import Settings
 from storage import RequestLedger
 
 

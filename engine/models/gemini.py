@@ -6,8 +6,8 @@ from google import genai
 from google.genai import errors, types
 from pydantic import BaseModel
 
+from engine.core.settings import DEFAULT_MODEL
 from engine.models.provider import ModelFault, Question, Remedy
-from engine.settings import DEFAULT_MODEL
 
 
 class Gemini:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from pydantic import BaseModel
 
-from engine.problems.problem import Picture
+from engine.core.problem import Picture
 
 
 class Question(NamedTuple):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.common.texts import MAX_PAGE_BYTES, read_text
 from engine.models.provider import ModelFault, Question, Remedy
-from engine.texts import MAX_PAGE_BYTES, read_text
 
 
 def _stem(question: Question) -> str:

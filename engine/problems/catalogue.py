@@ -9,18 +9,18 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from engine.concurrency import Report, silently
-from engine.errors import ModelUnavailable, Refusal, StatementNeeded
-from engine.kits.kit import Kit, TrustedKit
+from engine.common.concurrency import Report, silently
+from engine.common.errors import ModelUnavailable, Refusal, StatementNeeded
+from engine.common.texts import count
+from engine.core.kit import Kit, TrustedKit
+from engine.core.problem import Problem
+from engine.core.request import ProblemSource
 from engine.models.budget import Payer
 from engine.problems.contests import Contests
-from engine.problems.fetching import Fetcher
+from engine.problems.fetcher import Fetcher
 from engine.problems.links import Judge, Link, parse_link
-from engine.problems.problem import Problem
-from engine.problems.transcribing import Transcriber
-from engine.request import ProblemSource
-from engine.rounds.embargo import Embargo
-from engine.texts import count
+from engine.problems.transcriber import Transcriber
+from engine.rounds.pause import Embargo
 from storage import Database
 
 _FROM_A_MEMBER = "The statement is one that a member sent for this link. A moderator can change it with /kit bind."
@@ -83,7 +83,7 @@ class Catalogue:
     async def read(self, source: ProblemSource, payer: Payer, report: Report = silently) -> Problem:
         """Return the problem in the source's own documents, which must be that of its link."""
         from engine.problems.documents import parse_document, read_document  # their libraries are slow to import
-        from engine.problems.loading import read_files, with_figures
+        from engine.problems.loader import read_files, with_figures
 
         link = parse_link(source.link) if source.link else None
         try:
@@ -149,7 +149,7 @@ class Catalogue:
             raise
 
     async def _fetched(self, link: Link) -> Problem:
-        from engine.problems.loading import fetch_problem
+        from engine.problems.loader import fetch_problem
 
         if stored := await self._database.problems.get(link.url):
             return Problem.model_validate_json(stored)

@@ -4,11 +4,11 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.core.problem import Problem, Sample, says_interactive
 from engine.problems.links import Judge, Link, known_link
 from engine.problems.markup import plain_text, preformatted, simplify
-from engine.problems.problem import Problem, Sample, says_interactive
-from engine.problems.reading import Reading, SeveralProblems
+from engine.problems.parsed import Reading, SeveralProblems
 
 _CONTEST = re.compile(r"(/group/\w+)?/(contest|gym)/\d+(?=/(submit|standings|status)|/?$)")
 # A virtual participant is shown a running contest that ended long ago.

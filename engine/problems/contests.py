@@ -5,11 +5,11 @@ import json
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from engine.days import Clock, duration
-from engine.errors import Refusal
-from engine.problems.fetching import CONTEST, Fetcher, NotFetched
+from engine.common.days import Clock, duration
+from engine.common.errors import Refusal
+from engine.core.problem import Problem
+from engine.problems.fetcher import CONTEST, Fetcher, NotFetched
 from engine.problems.links import Judge, Link, parse_link
-from engine.problems.problem import Problem
 from storage import Documents
 
 _UNKNOWN = "I could not find out whether this problem's contest is running. Use me only for practice."

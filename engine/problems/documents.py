@@ -2,15 +2,15 @@
 
 import re
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.common.texts import MAX_PAGE_BYTES, check_size
+from engine.core.problem import Problem
+from engine.core.request import is_json
 from engine.problems.links import Judge, Link
 from engine.problems.pages import parse_page
+from engine.problems.parsed import FIGURE_MARK, SEND_STATEMENT, Reading
 from engine.problems.pasted import letter_of, parse_text
 from engine.problems.payloads import parse_json
-from engine.problems.problem import Problem
-from engine.problems.reading import FIGURE_MARK, SEND_STATEMENT, Reading
-from engine.request import is_json
-from engine.texts import MAX_PAGE_BYTES, check_size
 
 _HTML = re.compile(r"<(?:!doctype html|html|body|div)\b", re.IGNORECASE)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import urlsplit
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
 
 EXAMPLE_LINK = "https://codeforces.com/contest/1790/problem/E"
 

@@ -5,8 +5,8 @@ import re
 from bs4 import Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
-from engine.errors import Refusal
-from engine.problems.reading import FIGURE_MARK, Figure
+from engine.common.errors import Refusal
+from engine.problems.parsed import FIGURE_MARK, Figure
 
 _BLOCKS = {
     "p",

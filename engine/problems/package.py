@@ -8,13 +8,13 @@ from typing import Any
 
 import yaml
 
-from engine.errors import Refusal
-from engine.kits.kit import Comparison, Kit, Part, TrustedKit
+from engine.common.errors import Refusal
+from engine.common.texts import MAX_INPUT_BYTES, MAX_SOURCE_BYTES, read_text
+from engine.core.kit import Comparison, Kit, Part, TrustedKit
+from engine.core.problem import Problem, Sample
+from engine.core.program import Program, languages_of
+from engine.core.request import ProblemSource
 from engine.problems.package_statement import read_statement
-from engine.problems.problem import Problem, Sample
-from engine.programs import Program, languages_of
-from engine.request import ProblemSource
-from engine.texts import MAX_INPUT_BYTES, MAX_SOURCE_BYTES, read_text
 
 _OTHER_LANGUAGES = (".viva", ".sh", ".hs", ".cs", ".kt", ".pl", ".rb", ".js", ".pas", ".ml", ".scala", ".php")
 _MOST_ALIASES = 10

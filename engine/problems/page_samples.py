@@ -3,9 +3,9 @@
 from bs4 import Tag
 from bs4.element import NavigableString, PreformattedString
 
+from engine.core.problem import Sample
 from engine.problems.markup import is_inside, preformatted
 from engine.problems.pasted import EXAMPLES, INPUT, OUTPUT, SAMPLE_INPUT, split_samples
-from engine.problems.problem import Sample
 
 
 def take_samples(root: Tag) -> list[Sample]:

@@ -5,14 +5,14 @@ from datetime import datetime, timedelta
 
 from bs4 import BeautifulSoup, Tag
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.common.texts import clip
 from engine.problems import codeforces
 from engine.problems.links import Judge, Link, known_link
 from engine.problems.markup import plain_text, simplify
 from engine.problems.page_samples import guess_samples, take_samples
+from engine.problems.parsed import SEND_STATEMENT, Reading, SeveralProblems
 from engine.problems.pasted import find_limits, parse_text
-from engine.problems.reading import SEND_STATEMENT, Reading, SeveralProblems
-from engine.texts import clip
 
 # AtCoder's practice sets are contests that last for decades.
 LONGEST_CONTEST = timedelta(days=31)

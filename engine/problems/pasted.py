@@ -2,9 +2,9 @@
 
 import re
 
-from engine.errors import Refusal
-from engine.problems.problem import Problem, Sample, check_length, says_interactive
-from engine.texts import clip
+from engine.common.errors import Refusal
+from engine.common.texts import clip
+from engine.core.problem import Problem, Sample, check_length, says_interactive
 
 _NUMBERED = r"(?:\s*#?\s*\d+)?"
 _DECORATION = r"[\s#*:=_-]*"

@@ -6,13 +6,13 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.core.problem import Problem, Sample
+from engine.core.snippets import unfenced
 from engine.problems.links import LINK, Judge, known_link, parse_link
 from engine.problems.markup import plain_text, simplify
+from engine.problems.parsed import FIGURE_MARK, Figure, Reading
 from engine.problems.pasted import parse_text
-from engine.problems.problem import Problem, Sample
-from engine.problems.reading import FIGURE_MARK, Figure, Reading
-from engine.snippets import unfenced
 
 _SECTIONS = {"statement": "", "inputFormat": "Input", "outputFormat": "Output", "constraints": "Constraints"}
 

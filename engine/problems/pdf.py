@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine.errors import Refusal
-from engine.problems.problem import Picture
+from engine.common.errors import Refusal
+from engine.core.problem import Picture
 
 _SECONDS = 30
 

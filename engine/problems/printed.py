@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from engine.errors import Refusal
+from engine.common.errors import Refusal
+from engine.core.problem import MAX_PICTURES, Picture
 from engine.problems.links import LINK, known_link
+from engine.problems.parsed import Reading, SeveralProblems
 from engine.problems.pasted import parse_text
 from engine.problems.pdf import draw_pages, page_texts
-from engine.problems.problem import MAX_PICTURES, Picture
-from engine.problems.reading import Reading, SeveralProblems
 
 _HEADING = re.compile(
     r"\A\s*(?:.*\n){0,3}?(?:Problem|Задача) (?P<booklet>[A-Z]\d?)\b[.: ]*\n?(?P<name>.*)"

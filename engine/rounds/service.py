@@ -5,19 +5,19 @@ import secrets
 from collections import Counter
 from typing import NamedTuple
 
-from engine.context import Context
-from engine.errors import Refusal
-from engine.kits.preparing import Preparations
-from engine.request import ProblemSource, Request
-from engine.results import Result
-from engine.rounds.cases import LARGE_CHARACTERS
-from engine.rounds.conductor import Conductor
-from engine.rounds.model import Case, Hack, Origin, Phase, Player, Readiness, RoundProblem, Submission
-from engine.rounds.organising import InTurn, Organising
-from engine.rounds.playing import Playing
+from engine.common.errors import Refusal
+from engine.common.templates import render
+from engine.core.request import ProblemSource, Request
+from engine.core.result import Result
+from engine.jobs.context import Context
+from engine.kits.queue import Preparations
+from engine.rounds.fixed_tests import LARGE_CHARACTERS
+from engine.rounds.members import Playing
+from engine.rounds.organiser import InTurn, Organising
+from engine.rounds.round import Case, Hack, Origin, Phase, Player, Readiness, RoundProblem, Submission
+from engine.rounds.scheduler import Conductor
 from engine.rounds.standings import Row, Standings, standings, totals
 from engine.rounds.store import Contest
-from engine.templates import render
 
 FORMER = "A former member"
 

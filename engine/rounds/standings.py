@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.rounds.model import MINUTE, Phase, Round, Status, Submission
+from engine.rounds.round import MINUTE, Phase, Round, Status, Submission
 from engine.rounds.store import Contest
 
 ATTEMPT_MINUTES = 20

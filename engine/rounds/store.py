@@ -8,11 +8,11 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, TypeAdapter
 
-from engine.concurrency import Signal
-from engine.days import Clock
-from engine.errors import Refusal
-from engine.programs import Program
-from engine.rounds.model import Attack, Case, Hack, Materials, Origin, Round, RoundProblem, Status, Submission
+from engine.common.concurrency import Signal
+from engine.common.days import Clock
+from engine.common.errors import Refusal
+from engine.core.program import Program
+from engine.rounds.round import Attack, Case, Hack, Materials, Origin, Round, RoundProblem, Status, Submission
 from storage import RoundTables
 
 M = TypeVar("M", bound=BaseModel)

@@ -4,17 +4,17 @@ import time
 from dataclasses import replace
 from typing import Self
 
-from engine.concurrency import Report
-from engine.errors import Refusal
+from engine.common.concurrency import Report
+from engine.common.errors import Refusal
+from engine.common.texts import count
+from engine.core.kit import STUDENT, Part
+from engine.core.problem import Problem
+from engine.judge.judge import Trial
+from engine.judge.tools.loaded_kit import Jury, Patience, answers_of
+from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
 from engine.kits.audition import check_samples
-from engine.kits.jury import Jury, Patience, answers_of
-from engine.kits.kit import STUDENT, Part
-from engine.kits.loading import Boxes, LoadedPart, load_part
-from engine.problems.problem import Problem
-from engine.stress.investigation import Investigation
-from engine.stress.stages import Generated, Stage
-from engine.stress.trial import Trial
-from engine.texts import count
+from engine.stress.search.stages import Generated, Stage
+from engine.stress.stress_test import Investigation
 
 
 class OwnPrograms:

@@ -13,7 +13,7 @@ from bot.progress import Pacer
 from bot.reply import File, Reply, Spoiler
 from bot.result_replies import reply_to
 from engine import Result
-from engine.tokens import first_difference
+from engine.judge.tokens import first_difference
 from tests.fakes.telegram import visible_text
 
 PIECES = [

@@ -13,7 +13,7 @@ from aiohttp import web
 
 from bot.serve import serve
 from engine import Engine, ProblemSource, Refusal, Settings
-from engine.logs import Formatter, current_job
+from engine.common.logs import Formatter, current_job
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
 from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, containers, eventually, kit, process, reply_a, reply_b, stressbot

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from engine import Engine, Settings
-from engine.concurrency import stop
-from engine.rounds.model import Phase, Place, Rules
+from engine.common.concurrency import stop
+from engine.rounds.round import Phase, Place, Rules
 from tests.helpers import Clock, program
 
 PLACE = Place(group="t:group:1", chat="t:1")

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from engine import Engine, ProblemSource, Refusal, Settings
-from engine.problems import fetching
+from engine.problems import fetcher as fetching
 from tests.helpers import ABS_SUM, EXAMPLES, SUM_STATEMENT, Clock, kit, png, result_of, shared
 
 PAGE = (EXAMPLES / "best-streak" / "problem.html").read_text()

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from engine.graph_picture import draw_graphs, layout
-from engine.results import Graph
+from engine.core.result import Graph
+from engine.evidence.graph_picture import draw_graphs, layout
 from tests.helpers import kit, result_of
 
 PARENTS = "def read(r):\n    n = r.int(3, 9); r.eol()\n    for v in range(1, n): r.int(1, v)\n    r.eol()\n"

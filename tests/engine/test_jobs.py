@@ -4,9 +4,9 @@ import sqlite3
 import pytest
 
 from engine import Engine, Outcome, Refusal, Result, Settings
-from engine.groups import Groups
-from engine.jobs import JobQueue
-from engine.quotas import Account, Quotas
+from engine.jobs.groups import Groups
+from engine.jobs.queue import JobQueue
+from engine.jobs.quotas import Account, Quotas
 from storage import Database, StorageError
 
 NOON = 20_000 * 86_400 + 12 * 3600

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from engine import Refusal
+from engine.core.problem import Sample
 from engine.problems.documents import read_document
 from engine.problems.links import parse_link
-from engine.problems.problem import Sample
 from tests.helpers import EXAMPLES, shared
 
 PAGE = (EXAMPLES / "best-streak" / "problem.html").read_text()

@@ -11,7 +11,7 @@ import socket
 import pytest
 
 from engine import Comparison, Engine, Settings
-from engine.concurrency import together
+from engine.common.concurrency import together
 from sandbox import Call, Limits
 from tests.helpers import ABS_SUM, SUM, containers, descendants, kit, program, result_of
 

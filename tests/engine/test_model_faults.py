@@ -6,13 +6,13 @@ import json
 import pytest
 
 from engine import Engine, Settings
-from engine.errors import ModelUnavailable
+from engine.common.errors import ModelUnavailable
+from engine.core.problem import Picture, Problem
 from engine.kits.replies import EfficientReply
 from engine.kits.requests import first_request
-from engine.models.asking import Models
 from engine.models.budget import Payer, Purpose
+from engine.models.client import Models
 from engine.models.replies import UnreadableReply, parse_reply
-from engine.problems.problem import Picture, Problem
 from storage import Database
 from tests.fakes.models import Raw, gemini_error, quota_error
 from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, Clock, check, png, reply_a, reply_b, result_of, sides

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from engine import ProblemSource, Refusal
-from engine.problems.problem import Sample
+from engine.core.problem import Sample
 from tests.helpers import (
     ABS_SUM,
     SUM,

@@ -8,8 +8,8 @@ import pytest
 
 from bot.rounds import verdicts
 from engine import ProblemSource, Refusal
-from engine.rounds.gathering import Offer
-from engine.rounds.model import Attack, Readiness
+from engine.rounds.problem_set import Offer
+from engine.rounds.round import Attack, Readiness
 from sandbox import SandboxError
 from tests.bot.conftest import BLOCKED_LINK, PAGE
 from tests.bot.rounds import SMALL_FORMAT, SMALLEST, package, statement, total_package

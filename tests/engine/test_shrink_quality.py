@@ -7,10 +7,10 @@ from itertools import pairwise
 import pytest
 
 from engine import Program
-from engine.format.parsing import Cursor
+from engine.format.cursor import Cursor
 from engine.format.reader import Format
 from engine.format.tape import size_of
-from engine.stress.shrinking import Shrinker
+from engine.stress.shrinker import Shrinker
 from tests.helpers import READ_LIST, SUM_FORMAT, check, kit
 from tests.shrink_cases import CASES
 
@@ -25,7 +25,7 @@ def black_box(format):
     package = {f"fmt/{file.name}": file.read_text() for file in files("engine.format").iterdir() if file.is_file()}
     source = f"""
 import sys
-from fmt.parsing import Cursor
+from fmt.cursor import Cursor
 from fmt.reader import Format
 cursor = Cursor(sys.stdin.read())
 Format({format!r}).run(cursor)

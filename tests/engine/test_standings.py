@@ -10,8 +10,8 @@ from PIL import Image
 
 from bot.discord_bot import markup as discord_markup
 from bot.rounds import boards
-from engine.rounds.model import Judgement, Phase, Place, Player, Round, RoundProblem, Rules, Submission
-from engine.rounds.organising import tidy_name
+from engine.rounds.organiser import tidy_name
+from engine.rounds.round import Judgement, Phase, Place, Player, Round, RoundProblem, Rules, Submission
 from engine.rounds.standings import standings, totals
 from engine.rounds.store import Contest
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.tokens import same_tokens, tokens
+from engine.judge.tokens import same_tokens, tokens
 
 
 @given(st.text(" \n\tab1", min_size=1, max_size=9))

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.format import tool
+from engine.format.cursor import Cursor
 from engine.format.edits import PASSES
-from engine.format.parsing import Cursor
 from engine.format.reader import Format
 from engine.format.tape import size_of
-from engine.inference import infer_formats
-from engine.stress.shrinking import TIERS
+from engine.stress.inference import infer_formats
+from engine.stress.shrinker import TIERS
 from tests.shrink_cases import CASES
 
 

@@ -1,0 +1,160 @@
+"""The bot's side: start an order's workflow, serve its worker, relay its progress."""
+
+import asyncio
+import base64
+import contextlib
+import logging
+import secrets
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, cast
+
+from pydantic import BaseModel
+from temporalio import activity
+from temporalio.client import Client, WorkflowFailureError, WorkflowHandle
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.exceptions import ActivityError, ApplicationError
+from temporalio.service import RPCError
+from temporalio.worker import Worker
+
+from engine.cluster import protocol
+from engine.cluster.protocol import Assignment, Call, DeskWorkflow, OrderWorkflow, Piece
+from engine.common.concurrency import Report, stop
+from engine.common.logs import current_job
+from engine.core.settings import Settings
+from engine.jobs.executor import Desk, Need, Order, R, no_desk
+from sandbox import SandboxError
+
+log = logging.getLogger(__name__)
+
+ORDER = "order"
+
+_POLL_SECONDS = 0.5
+_PRODUCT_BYTES = 512 << 20
+_CALL_TIMEOUT = timedelta(seconds=10)
+
+
+def pack(content: BaseModel | None) -> bytes:
+    return zlib.compress(content.model_dump_json().encode() if content else b"null", 1)
+
+
+@dataclass
+class _Open:
+    """An order under way."""
+
+    desk: Desk
+    needs: "asyncio.Queue[Need]" = field(default_factory=asyncio.Queue)
+    outgoing: dict[str, "asyncio.Future[bytes]"] = field(default_factory=dict)
+    incoming: dict[str, dict[int, bytes]] = field(default_factory=lambda: defaultdict(dict))
+
+    async def parcel(self, name: str) -> bytes:
+        if name not in self.outgoing:
+            self.needs.put_nowait(Need(name))
+            self.outgoing[name] = asyncio.get_running_loop().create_future()
+        return await asyncio.shield(self.outgoing[name])
+
+    async def supply(self) -> None:
+        """It runs in the job's own task group, so that a refusal or a cancellation is the job's."""
+        while True:
+            need = await self.needs.get()
+            self.outgoing[need].set_result(pack(await self.desk(need)))
+
+
+class Dispatcher:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._queue = f"{settings.temporal_queue}-desk-{secrets.token_hex(6)}"
+        self._open: dict[str, _Open] = {}
+        self._connecting = asyncio.Lock()
+        self._serving: tuple[Client, Worker, asyncio.Task[None]] | None = None
+
+    async def prepare(self, report: Report) -> None:
+        await self._client()
+
+    async def run(self, order: Order[R], report: Report, desk: Desk = no_desk) -> R:
+        client, key, job = await self._client(), secrets.token_hex(8), current_job.get()
+        opened = _Open(desk)
+        opened.outgoing[ORDER] = asyncio.create_task(asyncio.to_thread(pack, order))
+        self._open[key], settings = opened, self._settings
+        kind, silence = type(order).__name__, settings.worker_silence_seconds
+        assignment = Assignment(
+            key, job, kind, self._queue, settings.temporal_queue, protocol.VERSION, silence, settings.job_seconds
+        )
+        # A job that goes on after a restart of the bot replaces its old workflow.
+        name = f"{settings.temporal_queue}-{job or key}"
+        handle, tasks = client.get_workflow_handle(name), []
+        try:
+            report("Waiting for a worker")
+            started = await client.start_workflow(
+                OrderWorkflow.run,
+                assignment,
+                id=name,
+                task_queue=self._queue,
+                execution_timeout=protocol.LONGEST,
+                id_conflict_policy=WorkflowIDConflictPolicy.TERMINATE_EXISTING,
+            )
+            result = asyncio.create_task(started.result())
+            tasks = [result, asyncio.create_task(opened.supply()), asyncio.create_task(_relay(client, handle, report))]
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            pieces = opened.incoming[cast(str, done.pop().result())]
+        except WorkflowFailureError as failure:
+            raise _as_ours(failure) from None
+        except RPCError as error:
+            raise SandboxError(f"Temporal failed: {error}") from None
+        finally:
+            del self._open[key]
+            is_unfinished = not (tasks and tasks[0].done())
+            await stop(*tasks, *opened.outgoing.values())
+            if is_unfinished:
+                with contextlib.suppress(RPCError):  # its worker hears of it at its next heartbeat
+                    await handle.terminate(reason="The bot ended the job.", rpc_timeout=_CALL_TIMEOUT)
+        packed = b"".join(pieces[index] for index in range(len(pieces)))
+        text = await asyncio.to_thread(zlib.decompressobj().decompress, packed, _PRODUCT_BYTES)
+        return cast(R, order.product.model_validate_json(text))
+
+    async def close(self) -> None:
+        if self._serving:
+            _, worker, running = self._serving
+            with contextlib.suppress(TimeoutError):  # Temporal may be down
+                await asyncio.wait_for(worker.shutdown(), _CALL_TIMEOUT.seconds)
+            await stop(running)
+
+    @activity.defn(name=protocol.SERVE)
+    async def _serve(self, call: Call) -> Piece:
+        if (opened := self._open.get(call.key)) is None:
+            raise ApplicationError("That order has ended.", non_retryable=True)
+        if call.data is not None:
+            opened.incoming[call.name][call.index] = base64.b64decode(call.data)
+            return Piece("", True)
+        parcel, end = await opened.parcel(call.name), (call.index + 1) * protocol.PIECE_BYTES
+        return Piece(base64.b64encode(parcel[end - protocol.PIECE_BYTES : end]).decode(), end >= len(parcel))
+
+    async def _client(self) -> Client:
+        async with self._connecting:
+            if self._serving is None or self._serving[2].done():
+                client = await protocol.connect(self._settings)
+                workflows = [OrderWorkflow, DeskWorkflow]
+                worker = Worker(client, task_queue=self._queue, workflows=workflows, activities=[self._serve])
+                self._serving = client, worker, asyncio.create_task(worker.run())
+            return self._serving[0]
+
+
+async def _relay(client: Client, handle: WorkflowHandle[Any, Any], report: Report) -> None:
+    """A worker's heartbeats carry its status."""
+    last = None
+    while True:
+        await asyncio.sleep(_POLL_SECONDS)
+        with contextlib.suppress(RPCError):
+            for pending in (await handle.describe(rpc_timeout=_CALL_TIMEOUT)).raw_description.pending_activities:
+                details = await client.data_converter.decode(pending.heartbeat_details.payloads)
+                if details and details[0] != last:
+                    report(last := details[0])
+
+
+def _as_ours(failure: WorkflowFailureError) -> Exception:
+    cause = failure.cause.cause if isinstance(failure.cause, ActivityError) else failure.cause
+    if isinstance(cause, ApplicationError) and cause.type in protocol.FAILURES:
+        return protocol.FAILURES[cause.type](cause.message)
+    return SandboxError(f"no worker could finish it: {cause}")

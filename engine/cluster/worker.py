@@ -1,0 +1,139 @@
+"""A worker: take orders from Temporal and do them in this host's boxes. It holds no token, key or database."""
+
+import asyncio
+import base64
+import logging
+import secrets
+import zlib
+from datetime import timedelta
+from typing import Any
+
+from pydantic import TypeAdapter
+from temporalio import activity
+from temporalio.client import Client
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
+from temporalio.worker import Worker
+
+from engine.cluster import protocol
+from engine.cluster.protocol import Assignment, Call, DeskWorkflow, Piece
+from engine.cluster.remote_executor import ORDER, pack
+from engine.common.concurrency import Report, silently, stop, wait_for
+from engine.common.errors import Refusal
+from engine.common.logs import current_job
+from engine.common.texts import clip
+from engine.core.kit import Kit
+from engine.core.settings import Settings
+from engine.evidence.review import ReviewOrder
+from engine.hints.hint_order import HintOrder
+from engine.jobs.executor import Labour, LocalLabour, Need, Order
+from engine.stress.stress_order import StressOrder
+from sandbox import Backend, CompileError, SandboxError, SandboxUnavailable
+
+log = logging.getLogger(__name__)
+
+_KINDS: dict[str, type[Order[Any]]] = {kind.__name__: kind for kind in (StressOrder, HintOrder, ReviewOrder)}
+_BEAT_SECONDS = 0.5
+_CHECK_SECONDS = 2
+_PIECE_TIMEOUT = timedelta(seconds=30)
+_MESSAGE_CHARACTERS = 100_000
+
+
+class _Visit:
+    """One attempt at an order."""
+
+    def __init__(self, client: Client, assignment: Assignment) -> None:
+        self._client, self._assignment = client, assignment
+        self._status = "Starting"
+
+    async def perform(self, labour: Labour) -> str:
+        order = _KINDS[self._assignment.kind].model_validate_json(await self._get(ORDER))
+        parcel = await asyncio.to_thread(pack, await labour.run(order, self._report, self._ask))
+        name = f"product-{activity.info().attempt}"
+        for index, at in enumerate(range(0, len(parcel), protocol.PIECE_BYTES)):
+            await self._call(name, index, base64.b64encode(parcel[at : at + protocol.PIECE_BYTES]).decode())
+        return name
+
+    async def beat(self) -> None:
+        while True:
+            activity.heartbeat(self._status)
+            await asyncio.sleep(_BEAT_SECONDS)
+
+    def _report(self, status: str) -> None:
+        self._status = status
+
+    async def _ask(self, need: Need) -> Kit | None:
+        return TypeAdapter[Kit | None](Kit | None).validate_json(await self._get(need))
+
+    async def _get(self, name: str) -> bytes:
+        pieces: list[Piece] = []
+        while not (pieces and pieces[-1].is_last):
+            pieces.append(await self._call(name, len(pieces)))
+        return await asyncio.to_thread(zlib.decompress, b"".join(base64.b64decode(each.data) for each in pieces))
+
+    async def _call(self, name: str, index: int, data: str | None = None) -> Piece:
+        waits_for_model = name in set(Need) and index == 0
+        return await self._client.execute_workflow(
+            DeskWorkflow.run,
+            Call(self._assignment.key, name, index, data),
+            id=f"{self._assignment.desk_queue}-{secrets.token_hex(8)}",
+            task_queue=self._assignment.desk_queue,
+            execution_timeout=timedelta(seconds=self._assignment.need_seconds) if waits_for_model else _PIECE_TIMEOUT,
+        )
+
+
+async def work(settings: Settings, client: Client, backend: Backend, asked_to_stop: asyncio.Event) -> None:
+    """When asked to stop, orders that outlast the drain go to other workers."""
+
+    async def ready(report: Report) -> Backend:
+        await backend.prepare(report)
+        return backend
+
+    labour = LocalLabour(ready)
+    await labour.prepare(silently)
+
+    @activity.defn(name=protocol.PERFORM)
+    async def perform(assignment: Assignment) -> str:
+        current_job.set(assignment.job)
+        if assignment.version != protocol.VERSION:
+            raise ApplicationError(f"The bot has version {assignment.version}, and this worker {protocol.VERSION}.")
+        log.info("Taken, attempt %s", activity.info().attempt)
+        visit = _Visit(client, assignment)
+        beating = asyncio.create_task(visit.beat())
+        try:
+            return await visit.perform(labour)
+        except (Refusal, CompileError, SandboxError) as error:
+            kind = next(name for name, kind in protocol.FAILURES.items() if isinstance(error, kind))
+            category = ApplicationErrorCategory.BENIGN  # the bot logs what is worth it
+            raise ApplicationError(clip(str(error), _MESSAGE_CHARACTERS), type=kind, category=category) from None
+        except asyncio.CancelledError:
+            raise ApplicationError("It was stopped.", category=ApplicationErrorCategory.BENIGN) from None
+        finally:
+            await stop(beating)
+            log.info("Ended")
+
+    async def sandbox_works() -> bool:
+        try:
+            await ready(silently)
+        except SandboxUnavailable:
+            return False
+        return True
+
+    # While its sandbox is down, it takes no orders, which it would only fail.
+    throttle = timedelta(seconds=_BEAT_SECONDS)
+    while not asked_to_stop.is_set():
+        if not await sandbox_works():
+            await wait_for(asked_to_stop, _CHECK_SECONDS)
+            continue
+        async with Worker(
+            client,
+            task_queue=settings.temporal_queue,
+            activities=[perform],
+            max_concurrent_activities=settings.workers,
+            max_heartbeat_throttle_interval=throttle,
+            default_heartbeat_throttle_interval=throttle,
+            graceful_shutdown_timeout=timedelta(seconds=settings.drain_seconds),
+        ):
+            log.info("Taking orders from the queue %s, %s at once", settings.temporal_queue, settings.workers)
+            while not asked_to_stop.is_set() and await sandbox_works():
+                await wait_for(asked_to_stop, _CHECK_SECONDS)
+            log.info("Stopping" if asked_to_stop.is_set() else "The sandbox is down, so no orders are taken")

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of problems or solutions: errors, time, text, logs and tasks."""

@@ -1,0 +1,49 @@
+"""Users' files as text, and the limits on their size."""
+
+import io
+from pathlib import Path
+
+from engine.common.errors import Refusal
+
+KIB = 1024
+MAX_SOURCE_BYTES = 256 * KIB
+MAX_PAGE_BYTES = 4096 * KIB
+MAX_PICTURE_BYTES = 2048 * KIB  # a figure
+MAX_FILE_BYTES = 10 * KIB * KIB  # a PDF, or all screenshots of one problem
+MAX_INPUT_BYTES = 32 * KIB * KIB
+
+
+def check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        shown = f"{limit // KIB**2} MB" if limit >= KIB**2 else f"{limit // KIB} KB"
+        raise Refusal(f"{name} is larger than the limit of {shown}. Check that it is the right file.")
+
+
+def decode(name: str, data: bytes, limit: int) -> str:
+    """Return the text with no byte-order mark and with plain line ends."""
+    check_size(name, len(data), limit)
+    if b"\0" in data:
+        raise Refusal(f"{name} is not UTF-8 text: it is UTF-16 or a binary file. Save it as UTF-8 text.")
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    check_size(path.name, len(data), limit)
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode(path.name, read_bytes(path, limit), limit)
+
+
+def clip(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,91 @@
+"""Kits as data. Stored kits and evidence zips hold these models, so a change to them needs a new version."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from engine.core.problem import Problem
+from engine.core.program import Program
+
+TOO_BIG_EXIT_CODE = 3
+STUDENT = "student"  # the name of a part that came with the solution, and whose word is no verdict
+
+
+class Comparison(BaseModel, frozen=True):
+    ignore_case: bool = False
+    tolerance: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    checker: Program | None = None
+    icpc_arguments: list[str] | None = None  # if given, the checker is an ICPC output validator with these flags
+
+    @classmethod
+    def chosen(cls, ignore_case: bool, tolerance: float | None, checker: Program | None) -> Self | None:
+        """A person's options. With none, their part has no comparison, and so replaces none."""
+        if checker or ignore_case or tolerance is not None:
+            return cls(ignore_case=ignore_case, tolerance=tolerance, checker=checker)
+        return None
+
+
+class Part(BaseModel, frozen=True):
+    """What one author wrote. Different authors' code never shares a box."""
+
+    name: str = "given"
+    model: str | None = None  # None for a person's files, which are trusted
+    format: str | None = None
+    validator: Program | None = None
+    references: list[Program] = []
+    generators: list[Program] = []
+    large_generators: list[Program] = []
+    tests: list[str] = []  # inputs
+    from_package: bool = False  # its validator must exit with 42, and not all of its references need compile
+    comparison: Comparison | None = None
+    notes: dict[str, str] = {}  # the author's reasoning, by heading
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.format or self.validator or self.references or self.generators or self.comparison)
+
+
+class Kit(BaseModel, frozen=True):
+    version: Literal[1, 2] = 2
+    parts: list[Part]
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(part.model for part in self.parts if part.model))
+
+    @property
+    def references(self) -> list[Program]:
+        return [reference for part in self.parts for reference in part.references]
+
+    @property
+    def has_trusted_reference(self) -> bool:
+        return any(part.references and part.model is None for part in self.parts)
+
+    def ignoring_case(self) -> "Kit":
+        """Return this kit with a model's comparisons as lenient as a judge that ignores letter case."""
+        return Kit(
+            parts=[
+                part.model_copy(update={"comparison": part.comparison.model_copy(update={"ignore_case": True})})
+                if part.model and part.comparison
+                else part
+                for part in self.parts
+            ]
+        )
+
+    def replaced_by(self, given: Part) -> "Kit":
+        """Return this kit with the given files in the place of its own of the same sort."""
+        if given.is_empty:
+            return self
+        sorts = ("format", "validator", "references", "generators", "comparison")
+        removed = {sort: getattr(Part(), sort) for sort in sorts if getattr(given, sort)}
+        if given.generators:
+            removed["large_generators"] = []
+        parts = [given, *(part.model_copy(update=removed) for part in self.parts)]
+        return Kit(parts=[part for part in parts if not part.is_empty])
+
+
+class TrustedKit(BaseModel, frozen=True):
+    """What the operator stored for a link, or a problem package holds."""
+
+    kit: Kit
+    problem: Problem

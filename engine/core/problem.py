@@ -1,0 +1,120 @@
+import base64
+import hashlib
+import json
+import re
+import unicodedata
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, field_validator
+
+from engine.common.errors import Refusal
+
+MAX_STATEMENT_CHARACTERS = 40_000
+MAX_PICTURES = 10
+
+# Characters that show as nothing, in which a sentence for a model can be hidden from people.
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e01ef]")
+_PICTURE_TYPES = {"image/png": rb"\x89PNG\r\n", "image/jpeg": rb"\xff\xd8\xff", "image/webp": rb"RIFF....WEBP"}
+
+
+class Sample(BaseModel, frozen=True):
+    input: str
+    output: str
+
+    @field_validator("input", "output")
+    @classmethod
+    def _tidy(cls, text: str) -> str:
+        lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
+        return "\n".join(lines).strip("\n") + "\n"
+
+
+class Picture(BaseModel, frozen=True):
+    media_type: str
+    base64: str
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self | None:
+        """Return None unless it is of a type that models read."""
+        kind = next((kind for kind, start in _PICTURE_TYPES.items() if re.match(start, data, re.DOTALL)), None)
+        return cls(media_type=kind, base64=base64.b64encode(data).decode()) if kind else None
+
+    @property
+    def data(self) -> bytes:
+        return base64.b64decode(self.base64)
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
+
+    @property
+    def suffix(self) -> str:
+        return "." + self.media_type.removeprefix("image/")
+
+
+class Problem(BaseModel, frozen=True):
+    title: str
+    statement: str  # plain text, with maths as TeX between dollar signs
+    samples: list[Sample] = []
+    time_limit_seconds: float | None = None
+    memory_limit_mb: int | None = None
+    interactive: bool = False
+    uses_files: bool = False
+    link: str | None = None
+    pictures: list[Picture] = []  # its figures, or the pages that it was read from
+    missing_figures: int = 0
+    samples_read_by: str | None = None  # who read them from a PDF or picture, and may have misread them
+    ignores_case: bool = False  # the judge does, whatever the statement says
+    contest_phase: Literal["running", "over"] | None = None  # as its page said
+    contest_ends_at: datetime | None = None
+
+    @field_validator("title", "statement")
+    @classmethod
+    def _compose(cls, text: str) -> str:
+        return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+    @property
+    def key(self) -> str:
+        """What kits are stored by: all that a model is shown, so that nobody's upload shapes another's kit."""
+        samples = [(sample.input, sample.output) for sample in self.samples]
+        content = [self.statement.split(), samples, *(picture.base64 for picture in self.pictures)]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+    @property
+    def identity(self) -> str | None:
+        """What tells it from other problems, also where a trusted kit came with no statement."""
+        return self.key if self.statement else self.link
+
+    @property
+    def official_samples(self) -> list[Sample]:
+        """The samples that can stand as evidence by themselves."""
+        return [] if self.samples_read_by else self.samples
+
+    def completed_by(self, other: "Problem") -> "Problem":
+        """Take from Competitive Companion's copy the samples and limits that this one lacks or may have misread."""
+        gained: dict[str, object] = {
+            name: getattr(self, name) or getattr(other, name)
+            for name in ("time_limit_seconds", "memory_limit_mb", "interactive", "uses_files", "link")
+        }
+        if other.samples and not self.official_samples:
+            gained |= {"samples": other.samples, "samples_read_by": None}
+        return self.model_copy(update=gained)
+
+    def require_supported(self) -> None:
+        if self.interactive:
+            raise Refusal("Interactive problems are not supported yet.")
+        if self.uses_files:
+            raise Refusal("Problems that read and write named files are not supported yet.")
+
+
+def check_length(statement: str) -> None:
+    if len(statement) > MAX_STATEMENT_CHARACTERS:
+        raise Refusal(f"The statement is over {MAX_STATEMENT_CHARACTERS:,} characters. Send one problem only.")
+
+
+def says_interactive(statement: str) -> bool:
+    sayings = (
+        r"this is an (\W*)interactive(\W*) (problem|task)|this (problem|task) is (an )?\W*interactive"
+        r"|это интерактивная задача|インタラクティブな問題"
+    )
+    return re.search(sayings, statement, re.IGNORECASE) is not None

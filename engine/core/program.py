@@ -1,0 +1,137 @@
+"""Source files and their languages."""
+
+import re
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from pydantic import BaseModel, field_validator
+
+from engine.common.errors import Refusal
+from engine.common.texts import MAX_SOURCE_BYTES, decode, read_bytes, read_text
+from engine.core.snippets import Snippet, guess_suffix, split_code, unfenced
+from sandbox import LANGUAGES, Box, CompileError, Executable, Language
+
+LANGUAGE_NAMES = tuple(LANGUAGES)
+
+PLAIN_SUFFIXES = ("", ".txt", ".md")  # which say nothing about a language
+
+_HEADER_BYTES = 4 * MAX_SOURCE_BYTES
+_ALIASES = {
+    "cc": "cpp20",
+    "rs": "rust",
+    "cpp": "cpp20",
+    "py": "python",
+    "python3": "python",
+    "cpython": "python",
+    "pypy3": "pypy",
+    "golang": "go",
+}
+
+
+def find_language(name: str) -> str | None:
+    """Return our name for a language as people write it, such as `C++17` or `py`."""
+    plain = name.lower().replace(" ", "").replace("c++", "cpp").replace("g++", "cpp")
+    plain = _ALIASES.get(plain, plain)
+    return plain if plain in LANGUAGES else None
+
+
+def languages_of(filename: str) -> list[Language]:
+    """Return the languages that a file of this name may be in, the default first."""
+    suffix = PurePosixPath(filename).suffix.lower()
+    return [language for language in LANGUAGES.values() if suffix in language.suffixes]
+
+
+def source_languages(name: str, data: bytes) -> list[str]:
+    """Return the languages that this file may be in, by its name or else its content, the default first."""
+    return _candidates(name, *_code(name, data))
+
+
+def _code(name: str, data: bytes) -> Snippet:
+    text = decode(name, data, MAX_SOURCE_BYTES)
+    blocks = [] if languages_of(name) else split_code(text)[0]
+    return unfenced(blocks[0] if len(blocks) == 1 else text)
+
+
+def _candidates(name: str, source: str, tag: str) -> list[str]:
+    if not languages_of(name) and PurePosixPath(name).suffix.lower() in PLAIN_SUFFIXES:
+        named = find_language(tag)
+        name = f"source{LANGUAGES[named].suffixes[0] if named else guess_suffix(source) or ''}"
+        return sorted((each.name for each in languages_of(name)), key=lambda each: each != named)
+    return [language.name for language in languages_of(name)]
+
+
+def supported_files() -> str:
+    return ", ".join(dict.fromkeys(language.suffixes[0] for language in LANGUAGES.values()))
+
+
+def unknown_file(name: str) -> Refusal:
+    return Refusal(f"I cannot tell the language of {name}. Send a source file whose name ends in {supported_files()}.")
+
+
+class Program(BaseModel, frozen=True):
+    name: str
+    language: str
+    source: str
+    headers: dict[str, str] = {}  # other files that it includes or imports, by name
+    language_chosen: bool = True  # false if only the file's name gave the language
+
+    @field_validator("language")
+    @classmethod
+    def _known(cls, language: str) -> str:
+        if language not in LANGUAGES:
+            raise ValueError(f"unknown language {language!r}")
+        return language
+
+    @field_validator("headers")
+    @classmethod
+    def _relative(cls, headers: dict[str, str]) -> dict[str, str]:
+        if any(name.startswith("/") or ".." in name for name in headers):
+            raise ValueError("a header's name must be a relative path")
+        return headers
+
+    @classmethod
+    def from_file(cls, name: str, data: bytes, language: str | None = None) -> Self:
+        source, tag = _code(name, data)
+        if not source.strip():
+            raise Refusal(f"{name} is empty. Save the file and send it again.")
+        if language:
+            found = find_language(language)
+            if found is None:
+                raise Refusal(f"{language} is not a language that I know. Choose from {', '.join(LANGUAGES)}.")
+        elif candidates := _candidates(name, source, tag):
+            found = candidates[0]
+        else:
+            raise unknown_file(name)
+        return cls(name=name, language=found, source=source, language_chosen=bool(language))
+
+    @classmethod
+    def from_path(cls, path: Path) -> Self:
+        """For a kit's programs: a header that lies beside one, such as testlib.h, goes with it."""
+        program = cls.from_file(path.name, read_bytes(path, MAX_SOURCE_BYTES))
+        names = re.findall(r'^[ \t]*#\s*include\s*["<](\w+\.(?:h|hpp))[">]', program.source, re.MULTILINE)
+        beside = [header for name in names if (header := path.with_name(name)).is_file()]
+        return program.model_copy(update={"headers": {each.name: read_text(each, _HEADER_BYTES) for each in beside}})
+
+    @property
+    def suffix(self) -> str:
+        return LANGUAGES[self.language].suffixes[0]
+
+    async def build(self, box: Box, stem: str) -> Executable:
+        """Compile under a name of ours.
+
+        A file's name does not say which C++ standard it was written for, so each is tried, and C too if the
+        name does not even say C++.
+        """
+        languages = [LANGUAGES[self.language]]
+        if not self.language_chosen and self.language.startswith("cpp"):
+            languages += [other for other in languages_of("source.cpp") if other.name != self.language]
+            languages += [] if languages_of(self.name) else [LANGUAGES["c"]]
+        errors = []
+        for language in languages:
+            try:
+                return await box.build(language, self.source, stem, self.headers)
+            except CompileError as error:
+                errors.append(error)
+                if error.stopped:
+                    break
+        raise errors[0]

@@ -1,0 +1,86 @@
+"""What a job ends with."""
+
+from enum import StrEnum
+from typing import Self
+
+from pydantic import BaseModel, Field, computed_field, model_validator
+
+from engine.core.hints import Hints
+
+
+class Outcome(StrEnum):
+    COUNTEREXAMPLE = "counterexample"
+    NONE_FOUND = "none_found"
+    UNCONFIRMED = "unconfirmed"
+    COMPILE_ERROR = "compile_error"
+    ERROR = "error"
+
+
+class Verdict(StrEnum):
+    WA = "WA"
+    RE = "RE"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    UB = "UB"
+
+
+class Difference(BaseModel):
+    """Where two outputs first part, as offsets in characters."""
+
+    expected: int
+    actual: int
+
+
+class Graph(BaseModel):
+    first: int  # the lowest vertex
+    vertices: int
+    directed: bool
+    edges: list[tuple[int, int] | tuple[int, int, int]]  # the third number is a weight
+
+    @model_validator(mode="after")
+    def _ends_are_vertices(self) -> Self:
+        if any(not 0 <= end - self.first < self.vertices for edge in self.edges for end in edge[:2]):
+            raise ValueError("an edge ends at no vertex")
+        return self
+
+
+class Result(BaseModel):
+    outcome: Outcome
+    verdict: Verdict | None = None
+    headline: str
+    progress: str = ""  # how it did on the inputs that broke this user's earlier solutions; leads into the headline
+    detail: str = ""  # a program's own words: the compiler's lines, an exception, a checker's reason
+    notes: list[str] = []  # why it can be believed, how minimal it is, what was tried
+    warnings: list[str] = []  # the compiler's, where they may point at the bug
+    input: str | None = None
+    input_summary: str | None = None  # one line about an input too long to show
+    expected: str | None = None
+    actual: str | None = None
+    other_answers_valid: bool = False
+    expected_from: str | None = None  # the student's brute force, if `expected` is only its word
+    difference: Difference | None = None
+    graphs: list[Graph] = []  # in the input
+    hints: Hints | None = None
+    line: int | None = None  # in the solution, for RE and UB
+    tests_run: int = 0
+    search_seconds: float = 0
+    seed: int | None = None
+    language: str | None = None
+    problem_title: str | None = None
+    model_requests: int = 0
+    needs_statement: bool = False  # the job can be sent again with the problem's page or text
+    interrupted: bool = Field(default=False, exclude=True)  # by a shutdown
+    evidence: bytes | None = Field(default=None, exclude=True, repr=False)  # the zip
+
+    @property
+    def expected_title(self) -> str:
+        if self.expected_from:
+            return f"Your brute force ({self.expected_from})"
+        return "One valid output" if self.other_answers_valid else "Expected"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def message(self) -> str:
+        parts = [self.progress, self.headline, self.detail, self.input_summary, *self.notes, *self.warnings]
+        return "\n".join(filter(None, parts))

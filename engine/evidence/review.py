@@ -1,0 +1,86 @@
+"""A second look at the kit behind a verdict: a new audition, and answers that a person can check by hand."""
+
+import contextlib
+import time
+from itertools import groupby
+
+from pydantic import BaseModel
+
+from engine.common.concurrency import Report
+from engine.common.errors import KitFault
+from engine.core.problem import Sample
+from engine.evidence.record import Record
+from engine.jobs.executor import Desk, Order
+from engine.judge.tokens import text_size
+from engine.judge.tools.loaded_kit import Jury, Patience, answers_of
+from engine.judge.tools.loaded_part import Boxes
+from engine.kits.audition import audition, small_inputs
+from sandbox import Backend
+
+_MOST_CASES = 4
+_CASE_CHARACTERS = 60
+_CANDIDATES = 150
+
+
+class Review(BaseModel):
+    reference: str  # the brute force's label, or that of a trusted reference
+    notes: dict[str, str]  # its author's, by heading
+    cases: list[Sample]  # with its answers
+    trusted: bool
+    fault: str | None  # what the new audition found
+    withdraws: bool  # whether the verdict falls with the kit; one on an official sample does not
+
+
+class ReviewOrder(Order[Review]):
+    product = Review
+
+    record: Record
+    seed: int
+    in_quarantine: bool
+
+    async def perform(self, backend: Backend, desk: Desk, report: Report) -> Review:
+        report("Testing the references again")
+        return await review(backend, self.record, self.seed, self.in_quarantine)
+
+
+async def review(backend: Backend, record: Record, seed: int, in_quarantine: bool) -> Review:
+    problem, kit, text = record.problem, record.kit, record.result.input
+    assert problem and text is not None
+    faults = await audition(backend, kit, problem, [text], formats_must_agree=False, seed=seed)
+    fault = str(faults[0]) if faults else "They have disagreed in a later job." if in_quarantine else None
+    async with Boxes(backend) as boxes:
+        jury = await Jury.load(boxes, kit)
+        cases = [] if fault else await _edge_cases(jury, seed)
+    reference = jury.references[0]
+    return Review(
+        reference=reference.label,
+        notes={name: note for name, note in reference.part.notes.items() if name in ("Search space", "Edge cases")},
+        cases=cases,
+        trusted=reference.trusted,
+        fault=fault,
+        withdraws=fault is not None and all(text != sample.input for sample in problem.official_samples),
+    )
+
+
+async def _edge_cases(jury: Jury, seed: int) -> list[Sample]:
+    """The smallest one-case inputs that have different answers, and no more than two of one length."""
+    texts: list[str] = []
+    with contextlib.suppress(KitFault):
+        for form in jury.formats[:1]:
+            texts += [text for size in (1, 2) for text in (await form.exhaust(size, 2, _CANDIDATES)).texts]
+        texts += await small_inputs(jury, seed)
+    short = sorted((text for text in dict.fromkeys(texts) if len(text) <= _CASE_CHARACTERS), key=text_size)
+    lengths = (list(alike)[: _CANDIDATES // _MOST_CASES] for _, alike in groupby(short, _length))
+    valid = await jury.valid([text for alike in lengths for text in alike][:_CANDIDATES])
+    by_answer: dict[str, str] = {}
+    for text, answer in (await answers_of(jury.references[0], valid, Patience(time.monotonic() + 3))).items():
+        is_new = answer not in by_answer and list(map(_length, by_answer.values())).count(_length(text)) < 2
+        if is_new and len(answer) <= _CASE_CHARACTERS and not (jury.formats and await jury.formats[0].split(text)):
+            by_answer[answer] = text
+        if len(by_answer) == _MOST_CASES:
+            break
+    return [Sample(input=text, output=answer) for answer, text in by_answer.items()]
+
+
+def _length(text: str) -> int:
+    return text_size(text)[0]

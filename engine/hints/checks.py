@@ -1,0 +1,109 @@
+"""Run what a model proposed. Whatever fails here raises Dropped."""
+
+from contextlib import aclosing
+
+from engine.common.concurrency import Report, silently
+from engine.core.hints import Dropped, Invariant, Patch
+from engine.core.program import Program
+from engine.evidence.record import Record
+from engine.hints.patch import Listing
+from engine.hints.probe import Probe, fired, steps_of
+from engine.judge.finding import Finding
+from engine.judge.judge import Trial
+from engine.judge.retest import Failure, retest
+from engine.judge.solution import Contestant
+from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_part import Boxes
+from engine.judge.undefined_behaviour import CheckedTrial
+from engine.judge.wording import VERDICT_NAMES
+from engine.stress.search.searcher import Search
+from engine.stress.search.stages import Given, plan
+from sandbox import MAX_RUN_MEMORY_MB, Call, CompileError, Ending, Limits, Run
+
+_PROBE_LIMITS = Limits(cpu_seconds=15, memory_mb=MAX_RUN_MEMORY_MB)
+_ASSERTING_SECONDS = 0.5
+_FIRST_STEPS, _LAST_STEPS = 3, 7
+
+
+class _AssertingTrial(Trial):
+    """A condition may be slow, so running out of time is neither a pass nor a failure."""
+
+    def _suspicious(self, run: Run) -> bool:
+        return run.ending in (Ending.OK, Ending.EXIT_CODE, Ending.SIGNAL)
+
+
+class HintChecks:
+    def __init__(self, record: Record, boxes: Boxes, jury: Jury, seconds: float, report: Report) -> None:
+        assert record.result.input is not None and record.result.verdict
+        self._record, self._boxes, self._jury, self._seconds, self._report = record, boxes, jury, seconds, report
+        self._failure = Failure(record.result.input, record.result.verdict)
+        self._original = Listing.of(record.solution.source)
+
+    async def patch(self, patched: Listing) -> Patch:
+        self._report("Testing the model's patch")
+        program = self._record.solution.model_copy(update={"source": patched.source})
+        trial = Trial(await self._load(program, self._record.time_limit_seconds), self._jury, self._record.problem)
+        checked = CheckedTrial.beside(trial, self._boxes)
+        if not (await retest(trial, checked, [self._failure])).fixed:
+            raise Dropped("the patched solution still fails on this input")
+        finding, tests = await self._search(trial, checked, self._seconds)
+        if finding:
+            raise Dropped(f"the patched solution fails on another input ({VERDICT_NAMES[finding.verdict].lower()})")
+        return Patch(diff=self._original.diff(patched), tests=tests)
+
+    async def invariant(self, words: str, probe: Probe, patched: Listing) -> Invariant:
+        """The patched solution, which has passed its own check, shows that a right program keeps the invariant."""
+        self._report("Testing the model's invariant")
+        solution = self._record.solution
+        run = await self._run(await self._load(probe.insert(solution, self._original, traced=True), None))
+        if not fired(run):
+            raise Dropped("it does not fail on this input")
+        asserting = await self._load(probe.insert(solution, patched, traced=False), _ASSERTING_SECONDS)
+        mended = await self._run(asserting)
+        if not mended.ok:
+            raise Dropped("it does not hold on this input even in the patched solution")
+        if not steps_of(mended):
+            raise Dropped("the patched solution never reaches it on this input")
+        trial = _AssertingTrial(asserting, self._jury, self._record.problem)
+        finding, tests = await self._search(trial, None, self._seconds / 2)
+        if finding:
+            raise Dropped("it does not hold in the patched solution on another input")
+        steps = steps_of(run)
+        return Invariant(
+            words=words,
+            condition=probe.condition,
+            line=probe.line,
+            when=probe.when,
+            watched=probe.watched,
+            steps=[step for step in steps if not _FIRST_STEPS < step.visit <= steps[-1].visit - _LAST_STEPS],
+            tests=tests,
+        )
+
+    async def _load(self, program: Program, seconds: float | None) -> Contestant:
+        problem = self._record.problem
+        try:
+            return await Contestant.load(self._boxes, program, seconds, problem.memory_limit_mb if problem else None)
+        except CompileError:
+            raise Dropped("it does not compile") from None
+
+    async def _run(self, contestant: Contestant) -> Run:
+        return await contestant.box.run(contestant.executable, Call(self._failure.input.encode()), _PROBE_LIMITS)
+
+    async def _search(self, trial: Trial, checked: CheckedTrial | None, seconds: float) -> tuple[Finding | None, int]:
+        """Return the first failure with a seed that the job did not use, and how many inputs passed."""
+        samples = [sample.input for sample in trial.samples]
+        given = await trial.sample_inputs()
+        stages = [Given("samples", given)] * bool(given)
+        search = Search(
+            trial,
+            checked,
+            [*stages, *await plan(self._jury, self._record.seed + 1, samples, seconds)],
+            seconds,
+            silently,
+        )
+        async with aclosing(search.findings(lambda _: True)) as findings:
+            finding = await anext(findings, None)
+        others = search.tests.total() - search.has_passed(self._failure.input)
+        if not finding and not others:
+            raise Dropped("there was no other input to test it on")
+        return finding, others

@@ -1,0 +1,101 @@
+"""Requests that are stored from before their acknowledgement until they are answered."""
+
+import logging
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from engine.common.errors import DISK_FAULT, Refusal, if_stored
+from engine.core.request import Request
+from storage import Documents, WriteError
+
+log = logging.getLogger(__name__)
+
+
+class Ticket(BaseModel):
+    """It is stored, so a change needs a new `version`."""
+
+    version: Literal[1] = 1
+    id: str  # its job's too
+    user: str
+    received_at: float
+    message: dict[str, Any]  # these two are the chat's business
+    address: dict[str, Any]
+    is_private: bool
+    request: Request | None = None  # once it is whole, and no longer depends on earlier messages or downloads
+    ending: str | None = None  # what to say, if it was cancelled or has failed; it is then not run again
+    starts: int = 0  # since it last came to an orderly end
+
+
+class Inbox:
+    def __init__(self, stored: Documents) -> None:
+        self._stored = stored
+        self._held: dict[str, Ticket] = {}  # those that this process is at work on
+
+    async def open(self, ticket: Ticket) -> bool:
+        """Return False if there is one with its id already."""
+        if ticket.id in self._held:
+            return False
+        self._held[ticket.id] = ticket
+        try:
+            is_new = await self._stored.add(ticket.id, ticket.model_dump_json())
+        except WriteError as error:
+            self.let_go(ticket)
+            log.error("A request could not be stored: %s", error)
+            raise Refusal(DISK_FAULT) from None
+        if not is_new:
+            self.let_go(ticket)
+        return is_new
+
+    async def note_start(self, ticket: Ticket) -> None:
+        ticket.starts += 1
+        await self.save(ticket)
+
+    async def save(self, ticket: Ticket) -> None:
+        """It does not bring back one that is closed."""
+        with if_stored("a request's progress"):
+            await self._stored.update(ticket.id, ticket.model_dump_json())
+
+    async def close(self, ticket: Ticket) -> None:
+        """If that cannot be stored, this process at least does not answer it twice."""
+        with if_stored("a request's end"):
+            await self._stored.delete(ticket.id)
+            self.let_go(ticket)
+
+    def let_go(self, ticket: Ticket) -> None:
+        """Leave it to be taken up again."""
+        self._held.pop(ticket.id, None)
+
+    async def take_up(self, platform: str) -> list[Ticket]:
+        """Hold that platform's tickets that nobody is at work on, and return them, oldest first."""
+        taken = []
+        for key in await self._stored.keys_where("user", f"{platform}:*"):
+            if key not in self._held and (ticket := await self._read(key)) and key not in self._held:
+                self._held[key] = ticket
+                taken.append(ticket)
+        return taken
+
+    async def cancel(self, user: str) -> int:
+        """Mark the user's tickets, so that none starts or goes on. Return how many were open."""
+        tickets = [self._held.get(key) or await self._read(key) for key in await self._stored.keys_where("user", user)]
+        ended = [each for each in tickets if each and not each.ending]
+        for ticket in ended:
+            ticket.ending = "Cancelled."
+            await self.save(ticket)
+        return len(ended)
+
+    async def forget(self, user: str) -> None:
+        for key in await self._stored.keys_where("user", user):
+            await self._stored.delete(key)
+
+    async def expire(self, before: float) -> None:
+        """Such as those of a platform whose token has been removed."""
+        await self._stored.delete_below("received_at", before)
+
+    async def _read(self, key: str) -> Ticket | None:
+        try:
+            return Ticket.model_validate_json(stored) if (stored := await self._stored.get(key)) else None
+        except ValidationError:
+            log.error("The stored request %s cannot be read, and is dropped", key)
+            await self._stored.delete(key)
+            return None

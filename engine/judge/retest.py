@@ -1,0 +1,43 @@
+"""Which of the inputs that broke earlier versions of a solution does this one pass?"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.core.result import Verdict
+from engine.judge.judge import Judged, Trial
+from engine.judge.tools.loaded_kit import Patience
+from engine.judge.undefined_behaviour import CheckedTrial
+
+_REFERENCE_SECONDS = 15
+
+
+class Failure(NamedTuple):
+    input: str
+    verdict: Verdict
+
+
+@dataclass
+class Retest:
+    """An input that is no longer valid, or that no reference answers, is in neither list."""
+
+    fixed: list[str] = field(default_factory=list)
+    failing: list[str] = field(default_factory=list)
+
+
+async def retest(trial: Trial, checked: CheckedTrial | None, failures: Sequence[Failure]) -> Retest:
+    found = Retest()
+    for text, verdict in failures:
+        if text not in trial.official and not await trial.jury.valid([text]):
+            continue
+        judged = await _judge(trial, text)
+        if judged.passed and verdict is Verdict.UB and checked:  # the plain build passed it the first time too
+            judged = await _judge(checked, text) if await checked.start() else Judged()
+        found.fixed += judged.passed
+        found.failing += judged.failed
+    return found
+
+
+async def _judge(trial: Trial, text: str) -> Judged:
+    return await trial.judge([text], Patience(time.monotonic() + 60, _REFERENCE_SECONDS, reach=None))

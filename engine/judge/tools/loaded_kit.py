@@ -1,0 +1,207 @@
+"""A loaded kit's three questions: is this input valid, what is its answer, is this output right?"""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from engine.common.concurrency import together
+from engine.common.texts import clip
+from engine.core.kit import STUDENT, Comparison, Kit, Part
+from engine.judge.diagnosis import describe_ending, raised_exception
+from engine.judge.tokens import same_tokens
+from engine.judge.tools.format_client import Checked, FormatClient
+from engine.judge.tools.loaded_part import PACKAGE_REFERENCES, Boxes, LoadedPart, Tool, load_part
+from sandbox import MAX_RUN_MEMORY_MB, Call, Ending, Limits, Run
+
+_HELPER_LIMITS = Limits(cpu_seconds=10, memory_mb=MAX_RUN_MEMORY_MB)
+_ICPC_YES, _ICPC_NO = 42, 43
+_WRONG_EXIT_CODES = (1, 2, 4, 8)  # testlib's: wrong, badly presented, output left over, output too short
+_THREAD_CHARACTERS = 100_000
+
+
+@dataclass
+class Patience:
+    """How long programs are waited for."""
+
+    until: float  # no further run starts after this time, on the monotonic clock
+    reference_seconds: float = 1
+    fresh: bool = False
+    time_margin: float = 1  # on the solution's CPU limit
+    # If given, a reference that times out is spared inputs of about that length or more from then on.
+    reach: dict[Tool, int] | None = field(default_factory=dict)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.until - time.monotonic()
+
+
+class Attempt(NamedTuple):
+    input: str
+    output: str
+    answer: str
+
+
+class Ruling(NamedTuple):
+    accepted: bool | None  # None if the checker itself failed
+    reason: str = ""
+
+
+class Jury:
+    def __init__(self, parts: Sequence[LoadedPart]) -> None:
+        self.parts = list(parts)
+        self.first_fault: str | None = None  # why an input first could not be made or was rejected
+
+    @classmethod
+    async def load(cls, boxes: Boxes, kit: Kit, package_references: int | None = PACKAGE_REFERENCES) -> Self:
+        return cls(await together(load_part(boxes, part, package_references) for part in kit.parts))
+
+    @property
+    def formats(self) -> list[FormatClient]:
+        return [part.format for part in self.parts if part.format]
+
+    @property
+    def validators(self) -> list[Tool]:
+        return [part.validator for part in self.parts if part.validator]
+
+    @property
+    def can_validate(self) -> bool:
+        return bool(self.formats or self.validators)
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the first reference is a person's, whose answer needs no second."""
+        return next((each.part.model is None for each in self.parts if each.part.references), False)
+
+    @property
+    def is_students(self) -> bool:
+        """Whether the answers come from a brute force that was sent with the solution."""
+        return self.references[0].part.name == STUDENT
+
+    @property
+    def kit(self) -> Kit:
+        """As it now stands, without a package's tests."""
+        return Kit(parts=[loaded.part.model_copy(update={"tests": []}) for loaded in self.parts])
+
+    @property
+    def references(self) -> list[Tool]:
+        return [reference for part in self.parts for reference in part.references]
+
+    @property
+    def generators(self) -> list[Tool]:
+        return [generator for part in self.parts for generator in part.generators]
+
+    @property
+    def large_generators(self) -> list[Tool]:
+        return [generator for part in self.parts for generator in part.large_generators]
+
+    @property
+    def comparers(self) -> list[LoadedPart]:
+        exact = LoadedPart(Part(comparison=Comparison()))
+        return [part for part in self.parts if part.comparison] or [exact]
+
+    async def screen(self, texts: list[str], made_by: FormatClient | None = None) -> list[Checked]:
+        """Return each text in its clean form if every format and validator accepts it, or else the fault."""
+        results = [Checked(text=text) for text in texts]
+        # Formats work side by side, each in its own box. Validators are strict, and get the clean form.
+        for verdicts in await together(form.validate(texts) for form in self.formats if form is not made_by):
+            results = [new if old.text is not None else old for old, new in zip(results, verdicts, strict=True)]
+        for validator in self.validators:
+            alive = {at: result.text for at, result in enumerate(results) if result.text is not None}
+            for at, verdict in zip(alive, await _validate(validator, list(alive.values())), strict=True):
+                results[at] = verdict
+        self.first_fault = self.first_fault or next((result.fault for result in results if result.fault), None)
+        return results
+
+    async def valid(self, texts: list[str], made_by: FormatClient | None = None) -> list[str]:
+        return [result.text for result in await self.screen(texts, made_by) if result.text is not None]
+
+    async def rule(self, attempts: Sequence[Attempt]) -> list[list[Ruling]]:
+        """Return, for each attempt, the ruling of each comparison."""
+        by_comparer = await together(compare(comparer, attempts) for comparer in self.comparers)
+        return [list(rulings) for rulings in zip(*by_comparer, strict=True)]
+
+
+async def _validate(validator: Tool, texts: list[str]) -> list[Checked]:
+    runs = await validator.run_all([Call(text.encode()) for text in texts], _HELPER_LIMITS)
+    return [
+        Checked(text=text)
+        if run.exit_code == _ICPC_YES or (run.ok and not validator.part.from_package)
+        else Checked(fault=f"{validator.label} {describe_ending(run)}. {_last_line(run)}".strip())
+        for text, run in zip(texts, runs, strict=True)
+    ]
+
+
+async def consult(reference: Tool, texts: Sequence[str], patience: Patience) -> dict[str, Run]:
+    """Return the reference's run on each text that there was patience for."""
+    reach = {} if patience.reach is None else patience.reach
+    limits = Limits(patience.reference_seconds, MAX_RUN_MEMORY_MB)
+    runs: dict[str, Run] = {}
+    pending = list(texts)
+    while pending := [text for text in pending if len(text) < reach.get(reference, len(text) + 1)]:
+        batch = await reference.box.run_batch(
+            reference.executable,
+            [Call(text.encode()) for text in pending],
+            limits,
+            seconds=patience.seconds_left,
+            fresh=patience.fresh,
+        )
+        runs.update(zip(pending, batch, strict=False))
+        if patience.reach is not None and batch[-1].ending in (
+            Ending.CPU_TIME,
+            Ending.WALL_TIME,
+            Ending.MEMORY,
+        ):
+            reach[reference] = len(pending[len(batch) - 1]) * 3 // 4
+        pending = pending[len(batch) :] if patience.seconds_left > 0 else []
+    return runs
+
+
+async def answers_of(reference: Tool, texts: Sequence[str], patience: Patience) -> dict[str, str]:
+    """Return the reference's answer to each text on which it finished cleanly."""
+    runs = await consult(reference, texts, patience)
+    if failed := next((run for run in runs.values() if not run.ok), None):
+        reference.first_failure = reference.first_failure or describe_ending(failed)
+    return {text: run.stdout.decode(errors="replace") for text, run in runs.items() if run.ok}
+
+
+async def compare(comparer: LoadedPart, attempts: Sequence[Attempt], *, always: bool = False) -> list[Ruling]:
+    """An output with the answer's own tokens is accepted without asking a checker, unless `always`."""
+    assert comparer.comparison
+    ignore_case, tolerance = comparer.comparison.ignore_case, comparer.comparison.tolerance
+    if comparer.checker:
+        ignore_case, tolerance = False, None
+
+    def by_tokens() -> list[Ruling]:
+        return [Ruling(same_tokens(each.output, each.answer, ignore_case, tolerance)) for each in attempts]
+
+    long = sum(len(attempt.output) for attempt in attempts) > _THREAD_CHARACTERS
+    rulings = await asyncio.to_thread(by_tokens) if long else by_tokens()
+    if comparer.checker:
+        asked = [at for at, ruling in enumerate(rulings) if always or not ruling.accepted]
+        flags = comparer.comparison.icpc_arguments
+        calls = [_checker_call(attempts[at], flags) for at in asked]
+        for at, run in zip(asked, await comparer.checker.run_all(calls, _HELPER_LIMITS), strict=True):
+            rulings[at] = _checker_ruling(run, is_icpc=flags is not None)
+    return rulings
+
+
+def _checker_call(attempt: Attempt, icpc_flags: list[str] | None) -> Call:
+    files = {name: text.encode() for name, text in attempt._asdict().items()}
+    if icpc_flags is None:
+        return Call(args=Attempt._fields, files=files)
+    return Call(files.pop("output"), args=("input", "answer", "./", *icpc_flags), files=files)
+
+
+def _checker_ruling(run: Run, is_icpc: bool) -> Ruling:
+    if is_icpc and run.exit_code in (_ICPC_YES, _ICPC_NO):
+        return Ruling(run.exit_code == _ICPC_YES, _last_line(run))
+    # An uncaught exception also exits with 1, and may be the checker's own bug.
+    if not is_icpc and (run.ok or (run.exit_code in _WRONG_EXIT_CODES and not raised_exception(run))):
+        return Ruling(run.ok, _last_line(run))
+    return Ruling(None, f"the checker {describe_ending(run)}")
+
+
+def _last_line(run: Run) -> str:
+    return clip((run.stderr or run.stdout).decode(errors="replace").strip().rpartition("\n")[2], 200)

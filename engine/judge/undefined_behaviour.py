@@ -1,0 +1,128 @@
+"""Undefined behaviour in C and C++, from a checked build that compiles while the plain search runs.
+
+Sanitizers report overflow and bad memory accesses, but not uninitialised variables. Those show as a checked
+build that fails when unset memory holds a pattern, and passes when it holds zeros.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
+
+from engine.common.concurrency import stop
+from engine.core.result import Verdict
+from engine.judge.diagnosis import Fault, compiler_warnings, crash_line, failing_line, undefined_behaviour
+from engine.judge.finding import Doubt, Finding
+from engine.judge.judge import SAMPLE, Answers, Trial
+from engine.judge.tools.loaded_kit import Patience
+from engine.judge.tools.loaded_part import Boxes
+from sandbox import (
+    MAX_RUN_MEMORY_MB,
+    Box,
+    Call,
+    CompileError,
+    Executable,
+    Language,
+    Limits,
+    Run,
+    SandboxUnavailable,
+)
+
+UNINITIALISED = "reads a variable before it is given a value"
+
+_LIMITS = Limits(cpu_seconds=5, memory_mb=MAX_RUN_MEMORY_MB)
+_REPEATS = 2
+
+
+class CheckedTrial(Trial):
+    _box: Box
+
+    def __init__(self, plain: Trial, boxes: Boxes) -> None:
+        super().__init__(plain.contestant, plain.jury, plain.problem)
+        diagnostics = plain.contestant.executable.language.diagnostics
+        assert diagnostics
+        self._diagnostics, self._boxes = diagnostics, boxes
+        self._compiling: asyncio.Task[Executable | None] | None = None
+        self._builds: dict[Language, Executable | None] = {}
+
+    @classmethod
+    def beside(cls, plain: Trial, boxes: Boxes) -> Self | None:
+        """Return None if the solution's language has no checked build."""
+        return cls(plain, boxes) if plain.contestant.executable.language.diagnostics else None
+
+    def start(self) -> "asyncio.Task[Executable | None]":
+        """Begin compiling, unless that has begun. The task's result is None if there is no checked build."""
+        if self._compiling is None:
+            self._compiling = asyncio.create_task(self._open_and_build())
+            self._boxes.push_async_callback(stop, self._compiling)
+        return self._compiling
+
+    @property
+    def ready(self) -> bool:
+        return self._compiling is not None and self._compiling.done() and self._compiling.result() is not None
+
+    async def _open_and_build(self) -> Executable | None:
+        self._box = await self._boxes.open()
+        return await self._build(self._diagnostics.checked)
+
+    async def _build(self, language: Language) -> Executable | None:
+        if language not in self._builds:
+            program = self.contestant.program
+            try:
+                self._builds[language] = await self._box.build(language, program.source, others=program.headers)
+            except (CompileError, SandboxUnavailable):
+                self._builds[language] = None
+        return self._builds[language]
+
+    async def _run(self, texts: Sequence[str], patience: Patience) -> list[Run]:
+        checked = await self.start()
+        assert checked
+        calls = [Call(text.encode()) for text in texts]
+        return await self._box.run_batch(checked, calls, _LIMITS, seconds=patience.seconds_left)
+
+    def _report(self, run: Run) -> Fault | None:
+        return undefined_behaviour(run, self.contestant.executable.source_name)
+
+    def _suspicious(self, run: Run) -> bool:
+        return run.ok or self._report(run) is not None
+
+    async def _examine(self, text: str, run: Run, answers: Answers, patience: Patience) -> Finding | None:
+        if report := self._report(run):
+            doubt = None if answers else Doubt.NO_REFERENCE
+            what = "has undefined behaviour"
+            return Finding(text, Verdict.UB, "", answers, doubt, SAMPLE in answers, what, report.text, report.line)
+        wrong = await super()._examine(text, run, answers, patience)
+        if wrong and wrong.doubt in (None, Doubt.ONE_REFERENCE) and await self._depends_on_fill(text, run, answers):
+            return replace(wrong, verdict=Verdict.UB, what=UNINITIALISED, detail="", doubt=None)
+        return None
+
+    async def _depends_on_fill(self, text: str, wrong: Run, answers: Answers) -> bool:
+        """Each build must repeat itself, or a randomised solution could be blamed for this."""
+        checked, zeroed = await self.start(), await self._build(self._diagnostics.zeroed)
+        if checked is None or zeroed is None:
+            return False
+        calls = [Call(text.encode())] * _REPEATS
+        with_zeros = await self._box.run_batch(zeroed, calls, _LIMITS)
+        with_pattern = await self._box.run_batch(checked, calls, _LIMITS)
+        return (
+            all(run.ok and run.stdout == with_zeros[0].stdout for run in with_zeros)
+            and all(run.stdout == wrong.stdout for run in with_pattern)
+            and text in await self._matching([text], with_zeros, {text: answers})
+        )
+
+    async def locate(self, finding: Finding) -> Finding:
+        """Add the source line to a crash or to the use of an unset variable."""
+        name = self.contestant.executable.source_name
+        call = Call(finding.input.encode())
+        if finding.line or not (checked := await self.start()):
+            return finding
+        if finding.what != UNINITIALISED:
+            run = await self._box.run(checked, call, _LIMITS)
+            report = self._report(run)
+            return replace(finding, line=crash_line(run, name), detail=report.text if report else finding.detail)
+        line = None
+        if traced := await self._build(self._diagnostics.traced):
+            stderr = (await self._box.run(traced, call, Limits(20, MAX_RUN_MEMORY_MB))).stderr
+            line = failing_line(stderr.decode(errors="replace").partition("uninitialised")[2], name)
+        warnings = compiler_warnings(self.contestant.executable.warnings, name)
+        return replace(finding, line=line or next((w.line for w in warnings if "uninit" in w.text), None))

@@ -1,0 +1,84 @@
+"""Have a model write a kit: two independent requests, an audition, and one repair for each side."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.common.concurrency import Report
+from engine.common.errors import AuditionFailed, KitFault
+from engine.core.kit import Kit
+from engine.core.problem import Problem
+from engine.kits.audition import audition
+from engine.kits.replies import REPLIES, EfficientReply, KitReply
+from engine.kits.requests import first_request, repair_request
+from engine.models.budget import Payer
+from engine.models.client import Models
+from engine.models.provider import Question
+from sandbox import Backend
+
+Replies = dict[str, tuple[KitReply, str]]  # by side, each with its model's name
+
+
+def kit_from(replies: Replies) -> Kit:
+    return Kit(parts=[reply.to_part(model) for reply, model in map(replies.__getitem__, REPLIES)])
+
+
+def repair_requests(problem: Problem, replies: Replies, faults: Sequence[KitFault]) -> dict[str, Question]:
+    return {
+        side: repair_request(side, problem, replies[side][0], evidence)
+        for side in REPLIES
+        if (evidence := [str(fault) for fault in faults if fault.part == side])
+    }
+
+
+@dataclass
+class Author:
+    models: Models
+    payer: Payer
+    backend: Backend
+    problem: Problem
+
+    async def write_kit(self, replies: Replies, disputed: Sequence[str], report: Report) -> Kit:
+        """`replies` holds those that there are already, and gains each one that comes."""
+        problem = self.problem
+        requests = {side: first_request(side, problem) for side in REPLIES if side not in replies}
+        may_repair = set(REPLIES)
+        report("A model is writing two independent references")
+        while True:
+            await self._ask(requests, replies)
+            kit = kit_from(replies)
+            report("Testing the references against the samples and each other")
+            faults = await audition(self.backend, kit, problem, disputed, formats_must_agree=bool(may_repair))
+            if not faults:
+                return kit
+            requests = repair_requests(problem, replies, [fault for fault in faults if fault.part in may_repair])
+            if not requests:
+                cause = str(faults[0]).partition("\n")[0]
+                misread = " A sample may have been misread: try the saved page or the text." * bool(
+                    problem.samples_read_by
+                )
+                raise AuditionFailed(
+                    "The model's references failed their checks, also after a repair, so no solution can be judged "
+                    f"with them.{misread} The fault: {cause}"
+                )
+            may_repair -= requests.keys()
+            report("The model is repairing its references")
+
+    async def _ask(self, requests: dict[str, Question], replies: Replies) -> None:
+        """One side's failure does not cancel the other's request, which is paid for."""
+
+        async def ask(side: str) -> None:
+            replies[side] = await self.models.ask(requests[side], REPLIES[side], self.payer)
+
+        for error in filter(None, await asyncio.gather(*map(ask, requests), return_exceptions=True)):
+            raise error
+
+    async def write_third_reference(self, kit: Kit) -> Kit:
+        """Return the kit with a second efficient reference, for inputs beyond the brute force."""
+        question = first_request("B", self.problem)._replace(role="C")
+        reply, model = await self.models.ask(question, EfficientReply, self.payer)
+        bare: dict[str, object] = {"name": "C", "format": None, "comparison": None, "large_generators": []}
+        longer = Kit(parts=[*kit.parts, reply.to_part(model).model_copy(update=bare)])
+        if await audition(self.backend, longer, self.problem, formats_must_agree=False):
+            raise AuditionFailed("A third reference failed its checks.")
+        return longer

@@ -1,0 +1,163 @@
+"""What operators and moderators do with kits. A source with a scope changes nothing outside that scope."""
+
+from dataclasses import dataclass, field
+
+from engine.common.concurrency import Report, silently
+from engine.common.errors import KitFault, Refusal, StatementNeeded
+from engine.core.kit import Kit, Part
+from engine.core.problem import Problem
+from engine.core.request import ProblemSource
+from engine.jobs.context import Context
+from engine.kits.audition import audition
+from engine.kits.author import Replies, kit_from, repair_requests
+from engine.kits.library import History, require_samples
+from engine.kits.replies import REPLIES
+from engine.kits.requests import first_request
+from engine.models.budget import Payer
+from engine.models.provider import Question
+from engine.models.replies import UnreadableReply, parse_reply
+from engine.problems.catalogue import Entry
+from engine.problems.links import parse_link
+from sandbox import SandboxError
+
+IMPORTED = "an imported model"
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """What there is for one problem."""
+
+    problem: Problem
+    kit: Kit | None
+    history: History = field(default_factory=History)
+
+
+@dataclass(frozen=True)
+class Imported:
+    problem: Problem
+    faults: list[KitFault]  # if there are any, nothing was stored
+    repairs: dict[str, Question]
+
+
+class KitDesk:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._catalogue, self._library = context.catalogue, context.library
+
+    async def trust(
+        self, source: ProblemSource, part: Part, report: Report = silently, user: str | None = None
+    ) -> Problem:
+        """Audition a person's files or a package, and store them for the link. A document adds samples and limits."""
+        url = parse_link(source.link or "").url
+        if source.scope and await self._catalogue.trusted(url, None):
+            raise _taken()
+        if source.package:
+            problem, kit = source.package.problem, source.package.kit.replaced_by(part)
+        elif part.references and (part.format or part.generators):
+            problem, kit = await self._described(source, user) or Problem(title=url, statement=""), Kit(parts=[part])
+        else:
+            raise Refusal("A kit needs a reference (--ref) and a source of inputs (--format or --gen), or a package.")
+        problem = problem.model_copy(update={"link": url})
+        problem.require_supported()
+        if faults := await self._audition(kit, problem, [], report):
+            raise Refusal(f"The kit was not stored. {faults[0]}")
+        await self._catalogue.trust(problem, kit, source.scope)
+        return problem
+
+    async def _described(self, source: ProblemSource, user: str | None) -> Problem | None:
+        """A moderator's files are tested on the samples that members already get for the link."""
+        if source.has_statement or source.companion:
+            return await self._catalogue.read(source, Payer(user))
+        try:
+            entry = await self._catalogue.look_up(source, Payer(user)) if source.scope else None
+        except StatementNeeded:
+            return None
+        return entry.problem if entry else None
+
+    async def prompts(self, source: ProblemSource, user: str | None = None) -> dict[str, Question]:
+        problem = await self._untrusted(source, user)
+        return {side: first_request(side, problem) for side in REPLIES}
+
+    async def import_replies(
+        self, source: ProblemSource, texts: list[tuple[str, str]], user: str | None = None, report: Report = silently
+    ) -> Imported:
+        """Audition a chat model's answers to the two requests, given as names and texts in any order."""
+        replies = _sort_replies(texts)
+        problem = await self._untrusted(source, user)
+        kit = kit_from(replies)
+        history = await (await self._library.slot(problem, source.scope)).history()
+        faults = await self._audition(kit, problem, history.disputed, report)
+        if not faults:
+            await self._library.replace(problem, source.scope, kit)
+        return Imported(problem, faults, repair_requests(problem, replies, faults))
+
+    async def view(self, source: ProblemSource, user: str | None = None) -> Shelf:
+        """A kit holds solutions, so it is not shown while the problem's contest runs."""
+        entry = _required(await self._catalogue.open(source, Payer(user)))
+        if entry.kit:
+            return Shelf(entry.problem, entry.kit)
+        slot = await self._library.slot(entry.problem, source.scope)
+        return Shelf(entry.problem, await slot.kit(), await slot.history())
+
+    async def drop(self, source: ProblemSource, user: str | None = None) -> Problem:
+        """The next job on the problem has a new kit written."""
+        entry = _required(await self._catalogue.look_up(source, Payer(user)))
+        if source.link and await self._catalogue.trusted(url := parse_link(source.link).url, source.scope):
+            await self._catalogue.distrust(url, source.scope)
+        elif entry.kit:
+            raise _taken()
+        else:
+            await self._library.replace(entry.problem, source.scope, None)
+        return entry.problem
+
+    async def bind(self, source: ProblemSource, user: str | None = None) -> Problem | None:
+        """Make the link mean this statement in the source's scope. With no statement, undo that."""
+        assert source.scope
+        if not source.link:
+            raise Refusal("Give the link to bind, with its saved page, a PDF or its text.")
+        problem = await self._untrusted(source, user) if source.has_statement else None
+        await self._catalogue.rebind(parse_link(source.link).url, source.scope, problem)
+        return problem
+
+    async def _untrusted(self, source: ProblemSource, user: str | None) -> Problem:
+        entry = _required(await self._catalogue.open(source, Payer(user)))
+        if entry.kit and not source.package:
+            raise _taken()
+        require_samples(entry.problem)
+        return entry.problem
+
+    async def _audition(self, kit: Kit, problem: Problem, disputed: list[str], report: Report) -> list[KitFault]:
+        backend = await self._context.backend(report)
+        report("Testing the kit")
+        try:
+            return await audition(backend, kit, problem, disputed, formats_must_agree=False)
+        except SandboxError as error:
+            raise Refusal(str(error)) from None
+
+
+def _required(entry: Entry | None) -> Entry:
+    if entry is None:
+        raise Refusal("Give a problem's link or file.")
+    return entry
+
+
+def _taken() -> Refusal:
+    return Refusal("That link has a trusted kit. Whoever added it, the operator or a moderator, must drop it first.")
+
+
+def _sort_replies(texts: list[tuple[str, str]]) -> Replies:
+    replies: Replies = {}
+    for name, text in texts:
+        side = "A" if '"brute_force"' in text else "B"
+        try:
+            reply = parse_reply(text, REPLIES[side])
+        except UnreadableReply as fault:
+            raise Refusal(
+                f"{name} {fault}. Save the model's whole answer, with its copy button if it has one."
+            ) from None
+        if side in replies:
+            raise Refusal(f"Two of the files answer request {side}. I need one answer to A and one to B.")
+        replies[side] = reply, IMPORTED
+    if missing := REPLIES.keys() - replies.keys():
+        raise Refusal(f"I also need the answer to request {' and '.join(sorted(missing))}, as a file of its own.")
+    return replies

@@ -1,0 +1,90 @@
+"""From a link, a document or pictures to a problem with its figures."""
+
+import asyncio
+import base64
+import re
+from urllib.parse import urljoin
+
+from engine.common.concurrency import Report, together
+from engine.common.errors import Refusal, StatementNeeded
+from engine.common.texts import MAX_FILE_BYTES, check_size, decode
+from engine.core.problem import MAX_PICTURES, Picture, Problem
+from engine.models.budget import Payer
+from engine.problems.documents import parse_document, wanted_letter
+from engine.problems.fetcher import FIGURE, PAGE, Fetcher, NotFetched
+from engine.problems.links import EXAMPLE_LINK, Judge, Link
+from engine.problems.parsed import SEND_STATEMENT, Reading
+from engine.problems.pdf import is_pdf
+from engine.problems.printed import read_pdf
+from engine.problems.transcriber import Transcriber
+
+_ADDRESSES = {
+    Judge.CODEFORCES: "{url}?locale=en",
+    Judge.ATCODER: "{url}?lang=en",
+    Judge.CODECHEF: "https://www.codechef.com/api/contests/PRACTICE/problems/{index}",
+}
+
+
+async def fetch_problem(fetcher: Fetcher, link: Link) -> Problem:
+    """Only an address that we built ourselves is requested. A browser check is reported, never worked round."""
+    if link.judge is None:
+        known = ", ".join(Judge)
+        raise StatementNeeded(f"I fetch only from {known}, and this link is on {link.host}. {SEND_STATEMENT}")
+    if link.index is None:
+        raise Refusal(f"That link does not name one problem. Send one like {EXAMPLE_LINK}")
+    try:
+        page = await fetcher.get(_ADDRESSES.get(link.judge, "{url}").format(url=link.url, index=link.index), PAGE)
+    except NotFetched as cause:
+        raise StatementNeeded(f"{link.judge} {cause}. {SEND_STATEMENT}") from None
+    try:
+        reading = await asyncio.to_thread(parse_document, decode("The page", page, len(page)), link)
+    except Refusal:
+        reading = None
+    # A browser check or a sign-in page can come with status 200, so only the judge's own markup counts.
+    if reading is None or reading.judge is not link.judge or not reading.problem.statement:
+        raise StatementNeeded(f"{link.judge} did not let me read that page. {SEND_STATEMENT}")
+    try:
+        return await with_figures(fetcher, reading, link)
+    except Refusal as refusal:
+        raise StatementNeeded(str(refusal)) from None
+
+
+async def read_files(
+    files: tuple[bytes, ...], link: Link | None, index: str | None, reader: Transcriber, payer: Payer, report: Report
+) -> Reading:
+    """Read one PDF, or screenshots in their order."""
+    check_size("The PDF or set of pictures", sum(map(len, files)), MAX_FILE_BYTES)
+    index = index or wanted_letter(link)
+    if index and not re.fullmatch(r"\w{1,8}", index):
+        raise Refusal("The index should be a problem's letter, such as B.")
+    reading = None
+    if len(files) == 1 and is_pdf(files[0]):
+        reading, pictures = await asyncio.to_thread(read_pdf, files[0], index)
+    else:
+        pictures = list(filter(None, map(Picture.from_bytes, files)))
+        if len(pictures) < len(files) or len(pictures) > MAX_PICTURES:
+            raise Refusal(f"Send one PDF, or up to {MAX_PICTURES} pictures as PNG, JPEG or WebP.")
+    reading = reading or await reader.read(pictures, index, payer, report)
+    reading.require_match(link)
+    return reading
+
+
+async def with_figures(fetcher: Fetcher, reading: Reading, link: Link | None) -> Problem:
+    base = source.url if (source := link or reading.link) else "https://codeforces.com/"
+    addresses = list(dict.fromkeys(figure.address for figure in reading.figures))[:MAX_PICTURES]
+    pictures = dict(zip(addresses, await together(_figure(fetcher, base, each) for each in addresses), strict=True))
+    return reading.finish(link, [pictures.get(figure.address) for figure in reading.figures])
+
+
+async def _figure(fetcher: Fetcher, base: str, address: str) -> Picture | None:
+    try:
+        if address.startswith("data:"):
+            return Picture.from_bytes(base64.b64decode(address.partition(",")[2]))
+        # A page that was saved with its files keeps their names, which on Codeforces are enough.
+        if named := re.search(r"(?:_files|espresso\.codeforces\.com)/([0-9a-f]{40}\.\w+)$", address):
+            address = f"https://espresso.codeforces.com/{named[1]}"
+        elif not address or "_files/" in address:
+            return None
+        return Picture.from_bytes(await fetcher.get(urljoin(base, address), FIGURE))
+    except (NotFetched, ValueError):
+        return None

@@ -1,0 +1,125 @@
+"""A problem's fixed tests: draw inputs of every size, and confirm their answers."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from engine.common.concurrency import together
+from engine.common.errors import KitFault
+from engine.common.texts import KIB
+from engine.core.problem import Problem
+from engine.judge.judge import SAMPLE
+from engine.judge.layout import Layout
+from engine.judge.tools.loaded_kit import Attempt, Jury, Patience, answers_of
+from engine.rounds.round import ORGANISER, Case, Origin
+from engine.stress.search.stages import Stage, plan
+
+# Inputs from each sort of stage. Java and PyPy start anew for each, which bounds how many a round can afford.
+_DRAWS = {
+    "exhaustive": 12,
+    "tiny": 12,
+    "generated": 36,
+    "small": 30,
+    "extreme": 18,
+    "medium": 6,
+    "maximum": 8,
+    "worst": 6,
+}
+_PACKAGE_TESTS = 100
+_MOST_CHARACTERS = 32 * KIB * KIB
+LARGE_CHARACTERS = 10_000
+_DRAW_SECONDS = 20
+_SMALL_SECONDS, _LARGE_SECONDS = 2, 10  # for a reference on one input
+_CONFIRM_SECONDS = 200
+
+
+class Conflict(NamedTuple):
+    input: str
+    answers: dict[str, str]
+
+
+async def draw(jury: Jury, problem: Problem, earlier: Sequence[str], seed: int) -> list[Case]:
+    """Samples first, then shortest first. `earlier` are inputs that have broken solutions before."""
+    samples = [sample.input for sample in problem.samples]
+    packaged = [text for part in jury.parts for text in part.part.tests]
+    spread = packaged[:: -(1 + len(packaged) // _PACKAGE_TESTS)]
+    origins = dict.fromkeys(await jury.valid([*spread, *earlier]), Origin.SMALL)
+    stages = await plan(jury, seed, samples + packaged, _DRAW_SECONDS)
+    alike = Counter(stage.name for stage in stages)
+    for stage in stages:
+        for text in await _take(stage, max(1, _DRAWS[stage.name] // alike[stage.name])):
+            origins.setdefault(text, Origin.LARGE if stage.is_large else Origin.SMALL)
+    # A stage for large inputs draws a short one now and then.
+    longest = max(map(len, origins), default=0)
+    origins = {text: origin if 4 * len(text) >= longest else Origin.SMALL for text, origin in origins.items()}
+    cases, room = [], _MOST_CHARACTERS
+    for text in sorted(origins.keys() - set(samples), key=lambda text: (len(text), text)):
+        if (room := room - len(text)) >= 0:
+            cases.append(Case(input=text, origin=Origin.LARGE if len(text) > LARGE_CHARACTERS else origins[text]))
+    return [Case(input=text, origin=Origin.SAMPLE) for text in dict.fromkeys(samples)] + cases
+
+
+async def _take(stage: Stage, wanted: int) -> list[str]:
+    texts: dict[str, None] = {}
+    stop_at = time.monotonic() + _DRAW_SECONDS
+    for _ in range(2 * wanted):
+        if len(texts) >= wanted or stage.ended or time.monotonic() > stop_at:
+            break
+        try:
+            texts |= dict.fromkeys(await stage.take(1 if stage.is_large else wanted - len(texts)))
+        except KitFault:
+            if stage.essential:
+                raise
+            break
+    return list(texts)[:wanted]
+
+
+async def confirm_answers(jury: Jury, problem: Problem, cases: Sequence[Case]) -> list[Conflict]:
+    """Give each case its answers if they are confirmed, and none otherwise.
+
+    That takes an official sample, a trusted reference, or two other references; and no reference may disagree.
+    """
+    official = {sample.input: sample.output for sample in problem.official_samples}
+    layout, conflicts = Layout(jury, problem.samples), []
+    # A brute force that has timed out is spared larger inputs, except an added test that it has answered before.
+    proven = {each.input for each in cases if each.answers and each.origin in (Origin.HACK, Origin.SEARCH)}
+    for case in cases:
+        case.answers = {official[case.input]: [SAMPLE]} if case.input in official else {}
+    small = [each for each in cases if not each.answers and each.origin is Origin.SMALL]
+    others = [[each] for each in cases if not each.answers and each.origin is not Origin.SMALL]
+    until, reach = time.monotonic() + _CONFIRM_SECONDS, Patience(0).reach
+    for group, seconds in [(small, _SMALL_SECONDS), *((each, _LARGE_SECONDS) for each in others)]:
+        patience = Patience(until, seconds, reach=None if any(each.input in proven for each in group) else reach)
+        with contextlib.suppress(KitFault):  # such as a checker that is too slow for a large output
+            verdicts = await jury.screen([each.input for each in group])
+            valid = [each for each, verdict in zip(group, verdicts, strict=True) if verdict.text is not None]
+            texts = [each.input for each in valid]
+            replies = await together(answers_of(reference, texts, patience) for reference in jury.references)
+            for case in valid:
+                given = {
+                    r: reply[case.input]
+                    for r, reply in zip(jury.references, replies, strict=True)
+                    if case.input in reply
+                }
+                answers = {reference.label: answer for reference, answer in given.items()}
+                if not await _agree(jury, case.input, list(given.values())):
+                    conflicts.append(Conflict(case.input, answers))
+                elif _suffice(jury, answers) and not await layout.repeats_unlike_samples(case.input):
+                    for label, answer in answers.items():
+                        case.answers.setdefault(answer, []).append(label)
+        if reach and seconds == _SMALL_SECONDS:  # an efficient reference deserves the longer wait
+            reach = {reference: size for reference, size in reach.items() if reference is jury.references[0]}
+    return conflicts
+
+
+def _suffice(jury: Jury, answers: dict[str, str]) -> bool:
+    kits_own = [each.label for each in jury.references if each.trusted and each.part.name != ORGANISER]
+    return len(answers) > 1 or any(label in answers for label in kits_own)
+
+
+async def _agree(jury: Jury, text: str, answers: list[str]) -> bool:
+    attempts = [Attempt(text, *pair) for pair in permutations(dict.fromkeys(answers), 2)]
+    return all(ruling.accepted for rulings in await jury.rule(attempts) for ruling in rulings)

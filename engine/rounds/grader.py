@@ -1,0 +1,145 @@
+"""The work on one submission. Each step stores what it finds, and raises for a fault of ours."""
+
+import asyncio
+import contextlib
+
+from engine.common.concurrency import silently
+from engine.common.errors import Refusal
+from engine.common.texts import KIB
+from engine.core.program import Program
+from engine.core.request import Request
+from engine.core.result import Outcome, Result, Verdict
+from engine.evidence.archive import read_zip
+from engine.jobs.context import Context
+from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_part import Boxes
+from engine.kits.queue import Preparations
+from engine.models.budget import Payer
+from engine.pipeline import Pipeline
+from engine.rounds.fixed_tests import confirm_answers
+from engine.rounds.judgement import judge
+from engine.rounds.round import Case, Examination, Judgement, Materials, Origin, RoundProblem, Status, Submission
+from engine.rounds.store import Contest
+
+_MOST_CHARACTERS = 64 * KIB * KIB  # of one problem's inputs
+_DISPUTED = (
+    "Its references have disagreed on an input, so one is faulty. They agree on every test, but give your accepted "
+    "solution with /practice solution, or withdraw the problem with /practice remove."
+)
+
+
+class Overtaken(Exception):
+    """The problem's tests were confirmed anew meanwhile, so the work starts again."""
+
+
+class Bench:
+    """Where one submission is judged, examined and hacked."""
+
+    def __init__(self, context: Context, preparations: Preparations, contest: Contest, submission: Submission) -> None:
+        self._context, self._preparations, self._store = context, preparations, context.rounds
+        self._contest, self.submission = contest, submission
+        self.problem: RoundProblem = contest.round.problem(submission.problem)
+        self._revision = self.problem.revision
+
+    async def judge(self) -> None:
+        """A solution that has passed meets only the tests that were added since."""
+        old, cases = self.submission.judgement, await self._store.cases(self._contest, self.problem)
+        goes_on = old is not None and old.revision == self._revision and old.status is Status.PASSED
+        judged = await self.verdict(cases, old.inputs if old and goes_on else 0)
+        if old and goes_on and judged.status is not Status.REJECTED:
+            judged = old.model_copy(update={"passed": old.passed + judged.passed, "doubts": old.doubts + judged.doubts})
+        await self.record(judged, len(cases))
+
+    async def verdict(self, cases: list[Case], start: int) -> Judgement:
+        code, materials = await self._sources()
+        async with self._context.deadline(), Boxes(await self._context.backend(silently)) as boxes:
+            return await judge(boxes, code, materials, cases, start)
+
+    async def record(self, judged: Judgement, inputs: int) -> None:
+        judged.revision, judged.inputs = self._revision, inputs
+        self.submission.judgement, self.submission.faults = judged, 0
+        await self._store.save(self._contest, self.submission)
+
+    async def examine(self) -> None:
+        """Shrink a rejected solution's failing test, or stress-test a passing one."""
+        judged = self.submission.judgement
+        assert judged
+        of_failure = judged.status is Status.REJECTED
+        text = (await self._store.cases(self._contest, self.problem))[judged.failed[0]].input if of_failure else None
+        result = await self.stress(text)
+        if result.outcome is Outcome.UNCONFIRMED and result.verdict is None and result.input:
+            await self.confirmed(result.input, Origin.SEARCH)  # the references disagreed on it
+        is_found = result.outcome is Outcome.COUNTEREXAMPLE
+        found = Examination(of_failure=of_failure, revision=self._revision)
+        if is_found and result.evidence and self.submission.has_code:
+            await self._store.put_evidence(self._contest, self.submission, result.evidence)
+            found.has_evidence = True
+            counts = self._contest.round.rules.hack_minutes > 0 and not self.submission.upsolves
+            found.to_add = counts and not of_failure and result.verdict is not Verdict.UB
+        if result.outcome is Outcome.UNCONFIRMED or result.verdict is Verdict.UB:
+            found.flag = f"{'while shrinking' if of_failure else 'in a stress test'}: {result.headline.lower()}"
+        self.submission.examination, self.submission.faults = found, 0
+        await self._store.save(self._contest, self.submission)
+
+    async def add_counterexample(self) -> None:
+        """What the bot's own search found joins the tests, where every passing solution meets it."""
+        evidence, examined = await self._store.evidence(self._contest, self.submission), self.submission.examination
+        assert examined
+        text = (await asyncio.to_thread(read_zip, evidence)).result.input if evidence else None
+        if text and (case := await self.confirmed(text, Origin.SEARCH)):
+            with contextlib.suppress(Refusal):
+                await self.append(case)
+        examined.to_add, self.submission.faults = False, 0
+        await self._store.save(self._contest, self.submission)
+
+    async def stress(self, text: str | None) -> Result:
+        """Try that input and shrink it, or with none, search."""
+        code, materials = await self._sources()
+        request = Request(
+            solution=code,
+            problem=materials.source,
+            input=text,
+            search=text is None,
+            seconds=self._context.settings.round_search_seconds,
+            seed=self._contest.round.seed + self.submission.number,
+            model_help=False,
+            shares=False,
+        )
+        return await Pipeline(self._context, self._preparations, request, Payer(), silently).run()
+
+    async def confirmed(self, text: str, origin: Origin) -> Case | None:
+        materials, case = (await self._sources())[1], Case(input=text, origin=origin)
+        async with self._context.deadline(), Boxes(await self._context.backend(silently)) as boxes:
+            await self.confirm(await Jury.load(boxes, materials.whole_kit), materials, [case])
+        return case if case.answers else None
+
+    async def confirm(self, jury: Jury, materials: Materials, cases: list[Case]) -> bool:
+        """Return whether references disagreed, which the organiser is then told."""
+        if conflicts := await confirm_answers(jury, materials.problem, cases):
+            assert materials.kit
+            if not (materials.accepted or materials.kit.has_trusted_reference):
+                group = self._contest.round.place.group
+                await self._context.library.quarantine(materials.problem, group, materials.kit, None)
+            if _DISPUTED not in self.problem.notes:
+                self.problem.notes.insert(0, _DISPUTED)
+                await self._store.save(self._contest)
+        return bool(conflicts)
+
+    async def append(self, case: Case) -> int:
+        """Return its index."""
+        async with self._contest.lock:
+            if self.problem.wanted != self._revision:
+                raise Overtaken
+            cases = await self._store.cases(self._contest, self.problem)
+            known = next((at for at, each in enumerate(cases) if each.input == case.input and each.answers), None)
+            if known is not None:
+                return known
+            if sum(len(each.input) for each in [*cases, case]) > _MOST_CHARACTERS:
+                raise Refusal("This problem's tests have no room for so large an input.")
+            await self._store.put_cases(self._contest, self.problem, [*cases, case])
+            await self._store.save(self._contest)
+            return len(cases)
+
+    async def _sources(self) -> tuple[Program, Materials]:
+        store, contest = self._store, self._contest
+        return await store.code(contest, self.submission), await store.materials(contest, self.problem)

@@ -1,0 +1,99 @@
+"""Try a member's input or generator on another's passing solution."""
+
+import time
+
+from engine.common.concurrency import silently
+from engine.common.errors import Refusal
+from engine.common.texts import KIB, clip, count
+from engine.core.program import Program
+from engine.core.result import Outcome, Verdict
+from engine.jobs.context import Context
+from engine.judge.diagnosis import compiler_lines, describe_ending
+from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_part import Boxes
+from engine.judge.wording import VERDICT_NAMES
+from engine.rounds.grader import Bench
+from engine.rounds.round import Attack, Case, Hack, Materials, Origin, Status
+from engine.rounds.store import Contest
+from sandbox import Call, CompileError, Limits
+
+SEEDS = 20
+
+_GENERATOR_LIMITS = Limits(cpu_seconds=5, output_bytes=16 * KIB * KIB)
+_GENERATED_CHARACTERS = 16 * KIB * KIB
+_GENERATING_SECONDS = 5
+
+
+class _Missed(Exception):
+    """The hack fails. The message says why."""
+
+
+async def try_hack(context: Context, contest: Contest, hack: Hack, bench: Bench) -> None:
+    try:
+        hack.message = await _attempt(context, contest, hack, bench)
+    except _Missed as missed:
+        hack.message = str(missed)
+    await context.rounds.save(contest, hack)
+
+
+async def _attempt(context: Context, contest: Contest, hack: Hack, bench: Bench) -> str:
+    store = context.rounds
+    if bench.submission.status is not Status.PASSED or not bench.problem.is_open:
+        raise _Missed("That solution no longer passes, so there is nothing to hack.")
+    attack, materials = await store.attack(contest, hack), await store.materials(contest, bench.problem)
+    async with context.deadline(), Boxes(await context.backend(silently)) as boxes:
+        cases = await _confirmed_inputs(bench, boxes, attack, materials)
+    known = await store.cases(contest, bench.problem)
+    judged = await bench.verdict(known + cases, len(known))
+    if judged.status is not Status.REJECTED:
+        doubted = f" One failure is unconfirmed ({judged.doubts[0].partition(': ')[2]})." if judged.doubts else ""
+        raise _Missed(f"The solution holds on {count(len(cases), 'valid input')} of yours.{doubted}")
+    case = cases[judged.failed[0] - len(known)]
+    shrunk = await bench.stress(case.input)
+    if shrunk.outcome is Outcome.COUNTEREXAMPLE and shrunk.verdict is not Verdict.UB and shrunk.input != case.input:
+        assert shrunk.input
+        if smaller := await bench.confirmed(shrunk.input, Origin.HACK):
+            again = await bench.verdict([*known, smaller], len(known))
+            if again.status is Status.REJECTED:
+                case, judged = smaller, again
+    try:
+        hack.case = await bench.append(case)
+    except Refusal as refusal:
+        raise _Missed(str(refusal)) from None
+    judged.failed, judged.position = [hack.case], bench.problem.tests
+    await bench.record(judged, hack.case + 1)
+    assert judged.verdict
+    return f"{VERDICT_NAMES[judged.verdict]}. The input joins the tests, and every passing solution meets it."
+
+
+async def _confirmed_inputs(bench: Bench, boxes: Boxes, attack: Attack, materials: Materials) -> list[Case]:
+    texts = await _generate(boxes, attack.generator) if attack.generator else [attack.input or ""]
+    jury = await Jury.load(boxes, materials.whole_kit)
+    screened = await jury.screen([text.rstrip() + "\n" for text in texts])
+    valid = sorted({each.text for each in screened if each.text is not None}, key=lambda text: (len(text), text))
+    if not valid:
+        raise _Missed(f"That input is not valid for this problem: {clip(screened[0].fault or '', 300)}")
+    cases = [Case(input=text, origin=Origin.HACK) for text in valid]
+    conflicts = await bench.confirm(jury, materials, cases)
+    if not (confirmed := [each for each in cases if each.answers]):
+        cause = "The references disagree on that input" if conflicts else "Too few references can answer that input"
+        raise _Missed(f"{cause}, so it cannot count." + " Try a smaller one." * (not conflicts))
+    return confirmed
+
+
+async def _generate(boxes: Boxes, generator: Program) -> list[str]:
+    box = await boxes.open()
+    try:
+        built = await generator.build(box, "generator")
+    except CompileError as error:
+        raise _Missed(f"Your generator does not compile:\n{compiler_lines(str(error))}") from None
+    texts: list[str] = []
+    stop_at = time.monotonic() + _GENERATING_SECONDS
+    for seed in range(1, SEEDS + 1):
+        run = await box.run(built, Call(args=(str(seed),)), _GENERATOR_LIMITS)
+        if not run.ok or not run.stdout.strip():
+            raise _Missed(f"With seed {seed}, your generator {'printed nothing' if run.ok else describe_ending(run)}.")
+        texts.append(run.stdout.decode(errors="replace"))
+        if sum(map(len, texts)) > _GENERATED_CHARACTERS or time.monotonic() > stop_at:
+            break
+    return texts

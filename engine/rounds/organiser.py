@@ -1,0 +1,260 @@
+"""What an organiser or moderator does to a round. The caller has checked that they may."""
+
+import asyncio
+import secrets
+import unicodedata
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any
+
+from engine.common.days import DAY, duration
+from engine.common.errors import Refusal
+from engine.common.texts import clip
+from engine.core.program import Program
+from engine.jobs.context import Context
+from engine.rounds.problem_set import MOST_PROBLEMS, Gathered, Offer, gather
+from engine.rounds.round import MINUTE, Materials, Phase, Place, Readiness, Round, RoundProblem, Rules
+from engine.rounds.scheduler import Conductor
+from engine.rounds.store import Contest
+
+InTurn = Callable[[Callable[[], Awaitable[Any]], str, bool], Awaitable[Any]]
+
+NAME_CHARACTERS = 60
+MOST_DAYS_AHEAD = 30
+# Each rule's name for people, and its bounds.
+BOUNDS = {
+    "minutes": ("The length in minutes", 1, 7 * 24 * 60),
+    "freeze_minutes": ("The freeze in minutes", 0, 7 * 24 * 60),
+    "hack_minutes": ("The hack phase in minutes", 0, 24 * 60),
+    "reveal_minutes": ("The penalty for a reveal in minutes", 0, 600),
+    "attempts": ("The number of attempts", 1, 50),
+}
+
+_MOST_ORGANISED = 3  # by one user at a time
+_MOST_MADE = 3 * MOST_PROBLEMS
+_MOST_REVISIONS = 20
+_LATE_SECONDS = 120  # a start that is no further in the past means now
+
+
+def tidy_name(name: str) -> str:
+    """One line, with nothing that would reorder or hide the text around it."""
+    shown = (x for x in name if x in "\u200c\u200d" or x.isspace() or unicodedata.category(x) not in ("Cc", "Cf", "Cs"))
+    return clip(" ".join(unicodedata.normalize("NFC", "".join(shown)).split()), NAME_CHARACTERS)
+
+
+class Organising:
+    def __init__(self, context: Context, conductor: Conductor, in_turn: InTurn) -> None:
+        self._context, self._store, self._conductor, self._in_turn = context, context.rounds, conductor, in_turn
+        self._creating = asyncio.Lock()
+
+    async def create(self, name: str, place: Place, user: str, starts_at: float, rules: Rules, offer: Offer) -> Contest:
+        """It counts as one of the user's jobs."""
+        made = Round(
+            name=_name(name),
+            place=place,
+            organiser=user,
+            starts_at=self._start(starts_at),
+            rules=_checked(rules),
+            seed=secrets.randbelow(1000),
+        )
+        await self._require_room(place, user)
+        found = await self._gather(offer, place, user, free=False)
+        _plan(made, found)
+        async with self._creating:
+            await self._require_room(place, user)
+            contest = await self._store.create(made.model_copy(update={"problems": []}))
+        await self._take(contest, found)
+        return contest
+
+    async def add(self, contest: Contest, user: str, offer: Offer) -> None:
+        """A statement for a link that could not be read fills that link's place."""
+        _require(contest, Phase.SCHEDULED, Phase.CODING)
+        offer = replace(
+            offer, unread=[x.link for x in contest.round.problems if x.link and x.readiness is Readiness.UNREAD]
+        )
+        if not (found := await self._gather(offer, contest.round.place, user, free=True)):
+            raise Refusal("Add a link, or attach a statement, a contest's saved page or a package's zip.")
+        await self._take(contest, found)
+
+    async def remove(self, contest: Contest, problem: RoundProblem) -> None:
+        """Once members have seen it, it keeps its letter and stops counting."""
+        async with contest.lock:
+            if contest.round.phase is Phase.SCHEDULED:
+                contest.round.problems.remove(problem)
+                await self._store.drop(contest, problem)
+            else:
+                problem.readiness, problem.notes = Readiness.WITHDRAWN, []
+            await self._store.save(contest)
+
+    async def accept_solution(self, contest: Contest, problem: RoundProblem, solution: Program) -> None:
+        async with contest.lock:
+            _require_judgeable(contest, problem)
+            materials = await self._store.materials(contest, problem)
+            await self._store.put_materials(contest, problem, materials.model_copy(update={"accepted": solution}))
+            _renew(problem)
+            await self._store.save(contest)
+
+    async def rejudge(self, contest: Contest, problem: RoundProblem | None) -> None:
+        """Confirm the tests anew and judge every submission again. A problem that is not ready gets another try."""
+        async with contest.lock:
+            skipped = Readiness.UNREAD, Readiness.WITHDRAWN
+            chosen = [problem] if problem else [x for x in contest.round.problems if x.readiness not in skipped]
+            for each in chosen:
+                _require_judgeable(contest, each)
+            for each in chosen:
+                _renew(each)
+            await self._store.save(contest)
+
+    async def edit(self, contest: Contest, name: str | None, starts_at: float | None, rules: dict[str, Any]) -> None:
+        played = contest.round
+        await self._conductor.advance(contest)
+        if starts_at is not None:
+            _require(contest, Phase.SCHEDULED)
+        if rules:
+            _require(contest, Phase.SCHEDULED, Phase.CODING)
+        if played.phase is not Phase.SCHEDULED and "reveal_minutes" in rules:
+            raise Refusal("The penalty for a reveal cannot change once the round has begun.")
+        if played.phase is not Phase.SCHEDULED and rules.get("hack_minutes") and not played.rules.hack_minutes:
+            raise Refusal("Members have sent their code as private, so a hack phase cannot be added now.")
+        changed, new_name = (
+            _checked(played.rules.model_copy(update=rules)),
+            played.name if name is None else _name(name),
+        )
+        if played.phase is Phase.CODING and played.starts_at + changed.minutes * MINUTE <= self._context.clock():
+            raise Refusal("That length is already over. To stop now, use /practice end.")
+        if starts_at is not None:
+            played.starts_at, played.held_since = self._start(starts_at), None
+        played.name = new_name
+        self._change_rules(played, changed)
+        await self._store.save(contest)
+
+    async def extend(self, contest: Contest, minutes: int) -> None:
+        """Lengthen the phase that is under way."""
+        played = contest.round
+        await self._conductor.advance(contest)
+        _require(contest, Phase.SCHEDULED, Phase.CODING, Phase.HACKING)
+        rule = "hack_minutes" if played.phase is Phase.HACKING else "minutes"
+        if minutes < 1:
+            raise Refusal("Extend it by one minute or more.")
+        self._change_rules(
+            played, _checked(played.rules.model_copy(update={rule: getattr(played.rules, rule) + minutes}))
+        )
+        await self._store.save(contest)
+
+    async def end(self, contest: Contest) -> None:
+        """End the phase that is under way."""
+        played = contest.round
+        await self._conductor.advance(contest)
+        _require(contest, Phase.CODING, Phase.HACKING)
+        if played.phase is Phase.CODING:
+            played.coding_ended_at = self._context.clock()
+        else:
+            played.hacking_ended_at = self._context.clock()
+        await self._conductor.advance(contest)
+
+    async def cancel(self, contest: Contest) -> None:
+        await self._conductor.advance(contest)
+        _require(contest, Phase.SCHEDULED)
+        contest.round.call_off("Its organiser or a moderator cancelled it.")
+        await self._store.save(contest)
+        await self._conductor.stop_work(contest)
+
+    def _change_rules(self, played: Round, rules: Rules) -> None:
+        if played.phase is Phase.CODING and played.rules.freeze_minutes and self._context.clock() >= played.freezes_at:
+            played.frozen_at = played.freezes_at
+        played.rules = rules
+
+    async def _gather(self, offer: Offer, place: Place, user: str, free: bool) -> list[Gathered]:
+        found: list[Gathered] = await self._in_turn(lambda: gather(self._context, offer, place.group, user), user, free)
+        return found
+
+    async def _take(self, contest: Contest, found: list[Gathered]) -> None:
+        async with contest.lock:
+            problems = _plan(contest.round, found)
+            for problem, materials in problems.values():
+                if materials:
+                    await self._store.put_materials(contest, problem, materials)
+            contest.round.problems = [problem for problem, _ in problems.values()]
+            contest.round.problems_made = max([contest.round.problems_made, *problems])
+            await self._store.save(contest)
+
+    async def _require_room(self, place: Place, user: str) -> None:
+        unfinished = [each.round for each in await self._store.awake() if not each.round.is_past]
+        if other := next((each for each in unfinished if each.place == place), None):
+            raise Refusal(f"The round {other.name} is not over here. End or cancel it, or use another channel.")
+        if sum(each.organiser == user for each in unfinished) >= _MOST_ORGANISED:
+            raise Refusal(f"You can organise {_MOST_ORGANISED} rounds at a time. End or cancel one.")
+
+    def _start(self, starts_at: float) -> float:
+        now = self._context.clock()
+        if starts_at < now - _LATE_SECONDS:
+            raise Refusal(f"That start was {duration(now - starts_at)} ago. Check its date and time zone.")
+        if starts_at > now + MOST_DAYS_AHEAD * DAY:
+            raise Refusal(f"A round can be set up to {MOST_DAYS_AHEAD} days ahead.")
+        return max(now, starts_at)
+
+
+def _plan(played: Round, found: list[Gathered]) -> dict[int, tuple[RoundProblem, Materials | None]]:
+    """The round's problems with these added, by number, and the materials of the new ones."""
+    planned: dict[int, tuple[RoundProblem, Materials | None]] = {x.number: (x, None) for x in played.problems}
+    for title, link, materials, notes in found:
+        identity = materials.problem.identity if materials else None
+        same = next(
+            (x for x, _ in planned.values() if (link and x.link == link) or (identity and x.identity == identity)), None
+        )
+        if same and same.readiness is not Readiness.UNREAD:
+            raise Refusal(f"{same.title} would be in the round twice, so nothing was added.")
+        number = same.number if same else max([played.problems_made, *planned]) + 1
+        readiness = Readiness.PREPARING if materials else Readiness.UNREAD
+        problem = RoundProblem(
+            number=number, title=title, link=link, identity=identity, readiness=readiness, notes=notes
+        )
+        planned[number] = problem, materials
+    if len(planned) > MOST_PROBLEMS:
+        raise Refusal(f"That would make {len(planned)} problems, and a round has up to {MOST_PROBLEMS}.")
+    if max(planned, default=0) > _MOST_MADE:
+        raise Refusal(f"This round has had {_MOST_MADE} problems, counting those removed, which is the limit.")
+    return planned
+
+
+def _renew(problem: RoundProblem) -> None:
+    problem.wanted, problem.retry_at = problem.wanted + 1, 0
+    if not problem.is_open:
+        problem.readiness, problem.notes = Readiness.PREPARING, []
+
+
+def _require_judgeable(contest: Contest, problem: RoundProblem) -> None:
+    letter = contest.round.letter(problem.number)
+    if problem.readiness is Readiness.UNREAD:
+        raise Refusal(f"Problem {letter} needs its statement first. Send it with /practice add and its link.")
+    if problem.readiness is Readiness.WITHDRAWN:
+        raise Refusal(f"Problem {letter} was withdrawn.")
+    if contest.round.has_expired:
+        raise Refusal("This round's code has expired, so it cannot be rejudged.")
+    if problem.wanted > _MOST_REVISIONS:
+        raise Refusal(f"Problem {letter} has been rejudged {_MOST_REVISIONS} times, which is the limit.")
+
+
+def _require(contest: Contest, *phases: Phase) -> None:
+    if (phase := contest.round.phase) not in phases:
+        state = {
+            Phase.SCHEDULED: "it has not begun. /practice cancel calls it off",
+            Phase.CODING: "it has begun",
+            Phase.HACKING: "coding has ended, and solutions are visible",
+        }
+        raise Refusal(f"That cannot be done to {contest.round.name}: {state.get(phase, 'it is over')}.")
+
+
+def _name(name: str) -> str:
+    if not (tidy := tidy_name(name)):
+        raise Refusal("Give the round a name.")
+    return tidy
+
+
+def _checked(rules: Rules) -> Rules:
+    for rule, (name, least, most) in BOUNDS.items():
+        if (value := getattr(rules, rule)) is not None and not least <= value <= most:
+            raise Refusal(f"{name} must be from {least} to {most:,}.")
+    if rules.freeze_minutes > rules.minutes:
+        raise Refusal("The freeze cannot be longer than the round.")
+    return rules

@@ -1,0 +1,174 @@
+"""Get one problem of a round ready: its kit, its inputs, their answers. A rejudge confirms the same inputs anew."""
+
+import contextlib
+import logging
+from collections.abc import Sequence
+
+from engine.common.concurrency import silently
+from engine.common.errors import AuditionFailed, KitFault, ModelUnavailable, Refusal
+from engine.common.texts import clip, count
+from engine.core.kit import Kit
+from engine.jobs.context import Context
+from engine.jobs.shared_inputs import SharedInputs
+from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
+from engine.kits.audition import check_samples
+from engine.models.budget import Payer, Purpose
+from engine.rounds.fixed_tests import Conflict, confirm_answers, draw
+from engine.rounds.round import ORGANISER, Case, Materials, Origin, Phase, Readiness, RoundProblem
+from engine.rounds.store import Contest
+from sandbox import Backend, SandboxError
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 600
+
+
+class Preparation:
+    def __init__(self, context: Context, contest: Contest, problem: RoundProblem) -> None:
+        self._context, self._store = context, context.rounds
+        self._contest, self._round, self._problem = contest, contest.round, problem
+        self._payer = Payer(contest.round.organiser, Purpose.AHEAD)
+
+    @property
+    def _is_in_play(self) -> bool:
+        return self._problem.is_open and self._round.phase is not Phase.SCHEDULED
+
+    async def run(self) -> None:
+        problem, wanted = self._problem, self._problem.wanted
+        materials, cases, readiness = None, None, Readiness.READY
+        try:
+            materials = await self._store.materials(self._contest, problem)
+            cases, notes = await self._make(materials)
+        except (Refusal, SandboxError) as error:
+            passing = isinstance(error, ModelUnavailable | SandboxError) and not self._payer.requests
+            readiness, notes = Readiness.WAITING if passing else Readiness.FAILED, [str(error)]
+        except Exception:
+            log.exception("Round %s: problem %s could not be prepared", self._contest.id, problem.number)
+            readiness, notes = Readiness.FAILED, ["Something went wrong on our side."]
+        async with self._contest.lock:
+            gone = problem not in self._round.problems or problem.readiness is Readiness.WITHDRAWN
+            if gone or problem.wanted != wanted:
+                return
+            if materials and cases:
+                await self._store.put_cases(self._contest, problem, cases)
+                await self._store.put_materials(self._contest, problem, materials)
+                problem.can_validate = any(part.format or part.validator for part in materials.whole_kit.parts)
+            elif self._is_in_play:
+                readiness, notes = Readiness.READY, [f"Its tests could not be confirmed anew, and stay. {notes[0]}"]
+            problem.readiness, problem.notes = readiness, notes
+            problem.retry_at = self._context.clock() + RETRY_SECONDS * (readiness is Readiness.WAITING)
+            if readiness is not Readiness.WAITING:
+                problem.revision = wanted
+            await self._store.save(self._contest)
+
+    async def _make(self, materials: Materials) -> tuple[list[Case], list[str]]:
+        problem = materials.problem
+        try:
+            backend = await self._context.backend(silently)
+        except Refusal as refusal:
+            raise SandboxError(str(refusal)) from None
+        await self._find_kit(materials, backend)
+        assert materials.kit
+        async with self._context.deadline(), Boxes(backend) as boxes:
+            jury = await Jury.load(boxes, materials.kit)
+            notes = await self._add_accepted(materials, jury, boxes)
+            cases = await self._store.cases(self._contest, self._problem)
+            if not cases:
+                earlier = await SharedInputs(self._context.database.counterexamples, problem).all()
+                cases = await draw(jury, problem, earlier if jury.can_validate else [], self._round.seed)
+            conflicts = await confirm_answers(jury, problem, cases)
+            await self._require_sound(materials, jury, conflicts)
+            if await self._add_third_reference(materials, jury, boxes, cases):
+                conflicts = await confirm_answers(jury, problem, cases)
+        materials.kit = Kit(
+            parts=[part.model_copy(update={"tests": _short(part.tests)}) for part in materials.kit.parts]
+        )
+        if not any(each.answers and each.origin is not Origin.SAMPLE for each in cases) and (conflicts or _left(cases)):
+            raise Refusal("No input beyond the samples has a confirmed answer.")
+        return cases, notes + _notes(materials, cases, conflicts)
+
+    async def _find_kit(self, materials: Materials, backend: Backend) -> None:
+        """A problem that members already have never waits for a model."""
+        problem, library, group = materials.problem, self._context.library, self._round.place.group
+        if materials.kit and materials.kit.has_trusted_reference:
+            return
+        if problem.link and (trusted := await self._context.catalogue.trusted(problem.link, group)):
+            materials.kit = trusted.kit
+        elif stored := await library.stored(problem, group):
+            materials.kit = self._suited(materials, stored)
+        elif not self._is_in_play:
+            materials.kit = self._suited(
+                materials, await library.obtain(problem, group, self._payer, backend, silently)
+            )
+
+    async def _add_accepted(self, materials: Materials, jury: Jury, boxes: Boxes) -> list[str]:
+        if materials.accepted:
+            try:
+                loaded = await load_part(boxes, materials.whole_kit.parts[-1])
+                comparers = [LoadedPart(each.part, checker=each.checker) for each in jury.comparers]
+                await check_samples(Jury([*comparers, loaded]), materials.problem.official_samples)
+                jury.parts.append(loaded)
+            except KitFault as fault:
+                materials.accepted = None
+                return [f"Your solution is not used: {clip(str(fault), 300)}"]
+        return []
+
+    def _suited(self, materials: Materials, kit: Kit) -> Kit:
+        return kit.ignoring_case() if materials.problem.ignores_case else kit
+
+    async def _require_sound(self, materials: Materials, jury: Jury, conflicts: list[Conflict]) -> None:
+        """A kit at odds with itself can accuse nobody. Once members have started, only those inputs go."""
+        assert materials.kit
+        own = {each.label for each in jury.references if each.part.name != ORGANISER}
+        for conflict in conflicts:
+            without = Jury([part for part in jury.parts if part.part.name != ORGANISER])
+            case = Case(input=conflict.input, origin=Origin.HACK)
+            if not conflict.answers.keys() <= own and not await confirm_answers(without, materials.problem, [case]):
+                continue
+            if not materials.kit.has_trusted_reference:
+                group = self._round.place.group
+                await self._context.library.quarantine(materials.problem, group, materials.kit, conflict.input)
+            if not self._is_in_play:
+                raise AuditionFailed("Its references give conflicting answers to a valid input.")
+            return
+
+    async def _add_third_reference(self, materials: Materials, jury: Jury, boxes: Boxes, cases: list[Case]) -> bool:
+        """Only with requests to spare: every other problem's kit comes first."""
+        kit, context = materials.kit, self._context
+        assert kit
+        is_settled = kit.has_trusted_reference or materials.accepted or len(kit.parts) > 2
+        if is_settled or not _left(cases) or self._round.phase is not Phase.SCHEDULED:
+            return False
+        unready = sum(not each.is_open and each is not self._problem for each in self._round.problems)
+        if not context.settings.has_model or await context.models.budget.left(self._payer) <= 2 * unready:
+            return False
+        with contextlib.suppress(Refusal):
+            group = self._round.place.group
+            longer = await context.library.extend(materials.problem, group, self._payer, boxes.backend, silently)
+            jury.parts.append(await load_part(boxes, longer.parts[-1]))
+            materials.kit = self._suited(materials, longer)
+            return True
+        return False
+
+
+def _short(tests: list[str]) -> list[str]:
+    """A package's tests are among the cases now. A search needs only a few, to guess the input's layout from."""
+    return [text for text in tests if len(text) < 2000][-5:]
+
+
+def _left(cases: Sequence[Case]) -> list[Case]:
+    return [each for each in cases if not each.answers]
+
+
+def _notes(materials: Materials, cases: list[Case], conflicts: list[Conflict]) -> list[str]:
+    notes = []
+    if conflicts:
+        who = "Your solution and the references" if materials.accepted else "The references"
+        notes.append(f"{who} disagree on {count(len(conflicts), 'input')}, which do not count.")
+    if unanswered := len(_left(cases)) - len(conflicts):
+        mend = "" if materials.accepted else " Your accepted solution could confirm them: /practice solution."
+        notes.append(f"{count(unanswered, 'input')} had no confirmed answer, and do not count.{mend}")
+    if not any(each.answers and each.origin is Origin.LARGE for each in cases):
+        notes.append("No test is large, so slow solutions may pass.")
+    return notes

@@ -1,0 +1,248 @@
+"""A round as data. All of it is stored, so a change needs a new `version` and must still read the old ones."""
+
+from enum import StrEnum
+from string import ascii_uppercase
+from typing import Literal
+
+from pydantic import BaseModel
+
+from engine.core.kit import Kit, Part, TrustedKit
+from engine.core.problem import Problem
+from engine.core.program import Program
+from engine.core.request import ProblemSource
+from engine.core.result import Verdict
+
+MINUTE = 60
+ORGANISER = "organiser"  # the name of the kit's part that holds their accepted solution
+
+
+class Phase(StrEnum):
+    SCHEDULED = "scheduled"
+    CODING = "coding"
+    HACKING = "hacking"
+    CHECKING = "checking"  # time is up, and the last judging is under way
+    OVER = "over"
+
+
+class Rules(BaseModel, frozen=True):
+    minutes: int = 120
+    freeze_minutes: int = 0
+    hack_minutes: int = 0
+    reveal_minutes: int | None = 10  # the penalty; None if inputs cannot be revealed
+    attempts: int = 20  # for each member and problem
+
+
+class Place(BaseModel, frozen=True):
+    group: str
+    chat: str
+    channel: str = ""
+
+
+class Readiness(StrEnum):
+    UNREAD = "unread"  # it needs its statement
+    PREPARING = "preparing"
+    WAITING = "waiting"  # for a model or the sandbox, and tried again by itself
+    FAILED = "failed"
+    READY = "ready"
+    WITHDRAWN = "withdrawn"
+
+
+class RoundProblem(BaseModel):
+    number: int  # it stays when letters shift
+    title: str
+    link: str | None = None
+    identity: str | None = None
+    readiness: Readiness = Readiness.PREPARING
+    notes: list[str] = []  # for the organiser: why it is not ready, or what its tests lack
+    retry_at: float = 0
+    # Tests are confirmed anew, and all submissions judged again, whenever `revision` is behind `wanted`.
+    revision: int = 0
+    wanted: int = 1
+    inputs: int = 0  # stored, confirmed or not
+    tests: int = 0
+    large_tests: int = 0
+    can_validate: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.readiness is Readiness.READY
+
+    @property
+    def can_judge(self) -> bool:
+        return self.is_open and self.revision == self.wanted
+
+
+class Materials(BaseModel):
+    """What judges one problem. It is the round's own copy, so nothing outside the round changes it."""
+
+    problem: Problem
+    kit: Kit | None = None
+    accepted: Program | None = None  # the organiser's
+
+    @property
+    def whole_kit(self) -> Kit:
+        """The organiser's solution comes last, where it can confirm or veto an answer but not accuse alone."""
+        assert self.kit
+        last = [Part(name=ORGANISER, references=[self.accepted])] if self.accepted else []
+        return Kit(parts=[*self.kit.parts, *last])
+
+    @property
+    def source(self) -> ProblemSource:
+        return ProblemSource(package=TrustedKit(kit=self.whole_kit, problem=self.problem))
+
+
+class Origin(StrEnum):
+    SAMPLE = "sample"
+    SMALL = "small"
+    LARGE = "large"
+    HACK = "hack"
+    SEARCH = "search"  # the bot's stress test of a passing solution
+
+
+class Case(BaseModel):
+    """An input. It is a test only while it has a confirmed answer."""
+
+    input: str
+    origin: Origin
+    answers: dict[str, list[str]] = {}  # the references that gave each
+
+    @property
+    def by_label(self) -> dict[str, str]:
+        return {label: answer for answer, labels in self.answers.items() for label in labels}
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    REJECTED = "rejected"
+    COMPILE_ERROR = "compile_error"
+    UNJUDGED = "unjudged"  # neither a pass nor a penalty
+
+
+class Judgement(BaseModel):
+    status: Status
+    passed: int = 0
+    verdict: Verdict | None = None
+    failed: list[int] = []  # cases, by index; only the first has been rerun
+    origin: Origin | None = None  # of the first of those
+    position: int = 0  # of that one among the tests, from 1
+    doubts: list[str] = []  # unconfirmed failures, in words that show no input
+    detail: str = ""  # the compiler's lines, or why it was not judged
+    revision: int = 0
+    inputs: int = 0  # how many of the problem's cases it covers
+
+
+class Examination(BaseModel):
+    """A failure shrunk, or a passing solution stress-tested. Any evidence is stored beside it."""
+
+    of_failure: bool
+    revision: int
+    has_evidence: bool = False
+    to_add: bool = False  # its counterexample has yet to join the tests
+    flag: str = ""
+
+
+class Submission(BaseModel):
+    number: int
+    user: str
+    problem: int
+    sent_at: float
+    name: str
+    language: str
+    digest: str
+    upsolves: bool = False
+    has_code: bool = True
+    judgement: Judgement | None = None
+    examination: Examination | None = None
+    revealed_at: float | None = None
+    faults: int = 0  # ours, since it was last judged
+    retry_at: float = 0
+
+    @property
+    def status(self) -> Status | None:
+        return self.judgement.status if self.judgement else None
+
+
+class Hack(BaseModel):
+    number: int
+    user: str
+    target: int  # a submission
+    sent_at: float
+    message: str | None = None  # how it ended; None until then
+    case: int | None = None  # the test that it added
+    faults: int = 0
+    retry_at: float = 0
+
+
+class Attack(BaseModel):
+    """What a hack was sent with."""
+
+    input: str | None = None
+    generator: Program | None = None
+
+
+class Player(BaseModel):
+    name: str
+    joined_at: float
+
+
+class Round(BaseModel):
+    version: Literal[1] = 1
+    name: str
+    place: Place
+    organiser: str
+    starts_at: float
+    rules: Rules
+    seed: int
+    phase: Phase = Phase.SCHEDULED
+    held_since: float | None = None  # its start came before its problems were ready
+    called_off: str = ""  # why; it is then deleted once that has been said
+    frozen_at: float | None = None  # kept once a frozen round is lengthened
+    has_expired: bool = False
+    coding_ended_at: float | None = None  # if before its time
+    hacking_ended_at: float | None = None
+    problems: list[RoundProblem] = []
+    problems_made: int = 0
+    members: dict[str, Player] = {}
+    said: dict[str, str] = {}  # by topic, what its people were last told
+
+    @property
+    def ends_at(self) -> float:
+        return self.coding_ended_at or self.starts_at + self.rules.minutes * MINUTE
+
+    @property
+    def hacks_end_at(self) -> float:
+        return self.hacking_ended_at or self.ends_at + self.rules.hack_minutes * MINUTE
+
+    @property
+    def freezes_at(self) -> float:
+        return self.frozen_at or self.starts_at + (self.rules.minutes - self.rules.freeze_minutes) * MINUTE
+
+    @property
+    def contestants(self) -> dict[str, Player]:
+        """Those who joined later only upsolve."""
+        is_early = self.phase is Phase.SCHEDULED
+        return {user: each for user, each in self.members.items() if is_early or each.joined_at < self.ends_at}
+
+    @property
+    def is_live(self) -> bool:
+        return self.phase in (Phase.CODING, Phase.HACKING)
+
+    @property
+    def is_past(self) -> bool:
+        return self.phase in (Phase.CHECKING, Phase.OVER)
+
+    @property
+    def open_problems(self) -> list[RoundProblem]:
+        return [each for each in self.problems if each.is_open]
+
+    def has_problem(self, link: str | None, identity: str | None) -> bool:
+        return any({each.link, each.identity} & {link, identity} - {None} for each in self.problems)
+
+    def call_off(self, why: str) -> None:
+        self.phase, self.called_off, self.problems = Phase.OVER, why, []
+
+    def problem(self, number: int) -> RoundProblem:
+        return next(each for each in self.problems if each.number == number)
+
+    def letter(self, number: int) -> str:
+        return ascii_uppercase[[each.number for each in self.problems].index(number)]

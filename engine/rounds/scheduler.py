@@ -1,0 +1,174 @@
+"""Move rounds through their phases by the clock, and run their chores."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, defaultdict
+from functools import partial
+
+from engine.common.concurrency import stop, wait_for
+from engine.common.days import DAY
+from engine.common.errors import Refusal
+from engine.common.logs import current_job
+from engine.jobs.context import Context
+from engine.kits.queue import Preparations
+from engine.rounds.grader import Bench, Overtaken
+from engine.rounds.hacks import try_hack
+from engine.rounds.problem_setup import Preparation
+from engine.rounds.round import Examination, Hack, Judgement, Phase, Readiness, RoundProblem, Status, Submission
+from engine.rounds.store import Contest
+from engine.rounds.todo import Chore, Kind, chores
+from sandbox import SandboxError
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.5
+LATE_SECONDS = 5  # for files that were sent in time and are still on their way, also after a restart
+RETRY_SECONDS = (0, 10, 60, 300)  # after each fault of ours
+
+_PREPARING_AT_ONCE = 2  # and one more for a live round
+_OUR_FAULT = "A fault of ours kept it from being judged. It costs nothing, and the organiser can rejudge it."
+
+
+class Conductor:
+    def __init__(self, context: Context, preparations: Preparations) -> None:
+        self._context, self._preparations, self._store = context, preparations, context.rounds
+        self._running: dict[str, tuple[Chore, asyncio.Task[None]]] = {}
+        self._checking_since: dict[int, float] = {}
+        self.has_stopped = False
+        self.awaited: dict[int, set[int]] = defaultdict(set)  # by round
+
+    async def run(self) -> None:
+        """Work until cancelled."""
+        try:
+            while True:
+                changed = self._store.changed.next
+                try:
+                    await self._tick()
+                except Exception:
+                    log.exception("Rounds could not be moved on")
+                await wait_for(changed, TICK_SECONDS if await self._store.awake() else None)
+        finally:
+            self.has_stopped = True
+            self._store.changed.fire()
+            await stop(*(task for _, task in self._running.values()))
+
+    def chores_of(self, contest: Contest) -> list[Chore]:
+        return list(chores(contest, self.awaited.get(contest.id, set())))
+
+    async def stop_work(self, contest: Contest, user: str | None = None) -> None:
+        tasks = [task for x, task in self._running.values() if x.contest is contest and user in (None, x.user)]
+        await stop(*tasks)
+
+    async def _tick(self) -> None:
+        awake = await self._store.awake()
+        for contest in awake:
+            await self.advance(contest)
+            is_stale = self._context.clock() > contest.touched_at + DAY  # which leaves time to tell everyone
+            if contest.round.phase is Phase.OVER and is_stale and not self.chores_of(contest):
+                await (self._store.delete if contest.round.called_off else self._store.retire)(contest)
+        # With no wait between listing and starting, or a chore that has just ended could run again.
+        self._start_some([chore for contest in awake for chore in self.chores_of(contest)])
+        if sum(each.kind < Kind.PREPARE for each, _ in self._running.values()) >= self._context.settings.workers:
+            self._give_way()
+
+    def _give_way(self) -> None:
+        """Members are waiting for every core. What nobody waits for starts again later."""
+        for chore, task in self._running.values():
+            is_awaited = chore.subject.number in self.awaited.get(chore.contest.id, ())
+            if chore.kind is Kind.EXAMINE and not is_awaited and not task.cancelling():
+                task.cancel()
+
+    async def advance(self, contest: Contest) -> None:
+        played, now = contest.round, self._context.clock()
+        before = played.phase, played.held_since
+        if played.phase is Phase.SCHEDULED and now >= played.starts_at:
+            if not played.open_problems or any(each.readiness is Readiness.PREPARING for each in played.problems):
+                played.held_since = played.held_since or now
+                if now > played.held_since + DAY:
+                    played.call_off("No problem was ready within a day of its start.")
+            else:
+                # A round keeps its announced times, unless it had to wait or nobody could have played it.
+                if played.held_since or now >= played.ends_at:
+                    played.starts_at = now
+                played.phase, played.held_since = Phase.CODING, None
+        if played.phase is Phase.CODING and now >= played.ends_at:
+            played.phase = Phase.HACKING
+        if played.phase is Phase.HACKING and now >= played.hacks_end_at:
+            played.phase = Phase.CHECKING
+        if played.phase is Phase.CHECKING:
+            waited = time.monotonic() - self._checking_since.setdefault(contest.id, time.monotonic())
+            if waited >= LATE_SECONDS and not any(each.bears_on_standings for each in self.chores_of(contest)):
+                played.phase = Phase.OVER
+                del self._checking_since[contest.id]
+        if (played.phase, played.held_since) != before:
+            await self._store.save(contest)
+
+    def _start_some(self, waiting: list[Chore]) -> None:
+        now, workers = self._context.clock(), self._context.settings.workers
+        for chore in sorted(waiting, key=lambda each: each.urgency):
+            running = [each for each, _ in self._running.values()]
+            kinds = Counter(each.kind for each in running)
+            urgent = [each for each in running if each.kind < Kind.PREPARE]
+            if chore.kind is Kind.PREPARE:
+                has_room = kinds[Kind.PREPARE] < _PREPARING_AT_ONCE + chore.contest.round.is_live
+            elif chore.kind is Kind.EXAMINE:  # in idle time, and with a core to spare while members may submit
+                has_room = not urgent and kinds[Kind.EXAMINE] < (1 if chore.contest.round.is_live else workers)
+            else:  # one more than the cores, since each spends some of its time waiting for a box
+                has_room = len(urgent) <= workers and all(each.user != chore.user for each in urgent)
+            if has_room and chore.key not in self._running and chore.can_start and now >= chore.subject.retry_at:
+                task = asyncio.create_task(self._do(chore))
+                self._running[chore.key] = chore, task
+                task.add_done_callback(partial(self._ended, chore.key))
+
+    def _ended(self, key: str, task: "asyncio.Task[None]") -> None:
+        del self._running[key]
+        if task.cancelled() or not task.exception():
+            self._store.changed.fire()
+        else:  # the next tick tries again
+            log.error("Round work %s could not be stored", key, exc_info=task.exception())
+
+    async def _do(self, chore: Chore) -> None:
+        contest, subject = chore.contest, chore.subject
+        current_job.set(f"round-{chore.key.replace(' ', '-')}")
+        if isinstance(subject, RoundProblem):
+            await Preparation(self._context, contest, subject).run()
+            return
+        submission = contest.submission(subject.target) if isinstance(subject, Hack) else subject
+        bench = Bench(self._context, self._preparations, contest, submission)
+        try:
+            if isinstance(subject, Hack):
+                await try_hack(self._context, contest, subject, bench)
+            elif chore.kind is Kind.ADD:
+                await bench.add_counterexample()
+            elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
+                await bench.judge()
+            else:
+                await bench.examine()
+        except Overtaken:
+            pass
+        except Exception as error:
+            is_known = isinstance(error, Refusal | SandboxError)
+            log.warning("Round work %s failed: %s", chore.key, error, exc_info=not is_known)
+            await self._after_fault(chore, subject, bench)
+
+    async def _after_fault(self, chore: Chore, subject: Submission | Hack, bench: Bench) -> None:
+        subject.faults += 1
+        if subject.faults <= (1 if chore.is_examination else len(RETRY_SECONDS)):
+            subject.retry_at = self._context.clock() + RETRY_SECONDS[subject.faults - 1]
+        elif isinstance(subject, Hack):
+            subject.message = "A fault of ours kept this hack from being tried. Send it again."
+        elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
+            kept = subject.judgement
+            if kept and kept.status is Status.PASSED:
+                kept.doubts.append("a fault of ours kept it from meeting all tests")
+            else:  # an old rejection may rest on a test that no longer counts
+                kept = Judgement(status=Status.UNJUDGED, detail=_OUR_FAULT)
+            await bench.record(kept, bench.problem.inputs)
+        else:
+            assert subject.judgement
+            of_failure = subject.status is Status.REJECTED
+            flag = "" if of_failure else "a fault of ours kept it from being stress-tested"
+            subject.examination = Examination(of_failure=of_failure, revision=subject.judgement.revision, flag=flag)
+            subject.faults = 0
+        await self._store.save(chore.contest, subject)

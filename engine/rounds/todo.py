@@ -1,0 +1,118 @@
+"""What a round still has to do. It follows from the stored state alone, so a restart loses no work."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from engine.rounds.round import Hack, Origin, Readiness, RoundProblem, Status, Submission
+from engine.rounds.store import Contest
+
+
+class Kind(IntEnum):
+    """The most urgent first."""
+
+    JUDGE = 1
+    REVEAL = 2  # an examination that somebody waits for
+    REJUDGE = 3
+    HACK = 4
+    ADD = 5
+    PREPARE = 6
+    EXAMINE = 7
+
+
+class Chore(NamedTuple):
+    kind: Kind
+    contest: Contest
+    subject: Submission | Hack | RoundProblem
+
+    @property
+    def key(self) -> str:
+        """Two chores with one key never run at once."""
+        if isinstance(self.subject, RoundProblem):
+            return f"{self.contest.id} problem {self.subject.number}"
+        return f"{self.contest.id} {self.subject.target if isinstance(self.subject, Hack) else self.subject.number}"
+
+    @property
+    def user(self) -> str:
+        return self.contest.round.organiser if isinstance(self.subject, RoundProblem) else self.subject.user
+
+    @property
+    def urgency(self) -> tuple[int, bool, float, int]:
+        """Less is sooner."""
+        return self.kind, not self.bears_on_standings, self.contest.round.starts_at, self.subject.number
+
+    @property
+    def can_start(self) -> bool:
+        subject, contest = self.subject, self.contest
+        if isinstance(subject, RoundProblem):
+            return True
+        submission = contest.submission(subject.target) if isinstance(subject, Hack) else subject
+        problem = contest.round.problem(submission.problem)
+        is_waiting = isinstance(subject, Hack) and contest.is_due(submission)
+        return not is_waiting and (problem.can_judge or not problem.is_open)
+
+    @property
+    def is_examination(self) -> bool:
+        """The solution's verdict stands without it."""
+        return self.kind in (Kind.EXAMINE, Kind.REVEAL)
+
+    @property
+    def bears_on_standings(self) -> bool:
+        if isinstance(self.subject, RoundProblem):
+            return self.subject.is_open
+        if isinstance(self.subject, Hack):
+            return True
+        may_fall = self.subject.status is Status.PASSED and self.contest.round.rules.hack_minutes > 0
+        return not self.subject.upsolves and (not self.is_examination or may_fall)
+
+
+def needs_examining(contest: Contest, submission: Submission) -> bool:
+    judged, examined = submission.judgement, submission.examination
+    if not (judged and submission.has_code and contest.round.problem(submission.problem).is_open):
+        return False
+    if judged.status not in (Status.PASSED, Status.REJECTED):
+        return False
+    of_failure = judged.status is Status.REJECTED
+    # The counterexample that brought a passing solution down is already minimal.
+    serves = examined and (
+        examined.of_failure == of_failure or (of_failure and judged.origin is Origin.SEARCH and examined.has_evidence)
+    )
+    return not (examined and serves and examined.revision == judged.revision)
+
+
+def recapped(contest: Contest, user: str) -> list[Submission]:
+    """For each problem, the user's last rejected solution and their last passing one."""
+    last = {
+        (each.problem, each.status): each
+        for each in contest.submissions
+        if each.user == user and not each.upsolves and each.status in (Status.PASSED, Status.REJECTED)
+    }
+    return sorted(last.values(), key=lambda each: (each.problem, each.number))
+
+
+def chores(contest: Contest, awaited: set[int]) -> Iterator[Chore]:
+    """`awaited` are the submissions whose minimal input somebody waits for."""
+    played = contest.round
+    for problem in played.problems:
+        is_wanted = problem.readiness in (Readiness.PREPARING, Readiness.WAITING) and not played.is_past
+        if is_wanted or (problem.is_open and not problem.can_judge):
+            yield Chore(Kind.PREPARE, contest, problem)
+    yield from (Chore(Kind.HACK, contest, hack) for hack in contest.hacks if hack.message is None)
+    in_recap = {each.number for user in played.members for each in recapped(contest, user)}
+    for each in contest.submissions:
+        is_passing = each.status is Status.PASSED
+        if contest.is_due(each):
+            yield Chore(Kind.REJUDGE if each.judgement else Kind.JUDGE, contest, each)
+        elif needs_examining(contest, each):
+            if each.number in awaited:
+                yield Chore(Kind.REVEAL, contest, each)
+            elif each.number in in_recap or (is_passing and not each.upsolves):
+                yield Chore(Kind.EXAMINE, contest, each)
+        elif (
+            is_passing
+            and played.is_past
+            and each.examination
+            and each.examination.to_add
+            and played.problem(each.problem).is_open
+        ):
+            yield Chore(Kind.ADD, contest, each)

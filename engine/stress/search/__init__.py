@@ -1,0 +1,1 @@
+"""Look for a failing input."""

@@ -1,0 +1,187 @@
+"""The way from a loaded solution and kit to a finding: search, shrink, confirm."""
+
+import time
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.common.concurrency import Report
+from engine.common.errors import Refusal
+from engine.core.result import Verdict
+from engine.judge.finding import Disagreement, Doubt, Finding
+from engine.judge.judge import Trial
+from engine.judge.rerun import confirm
+from engine.judge.retest import Failure, Retest, retest
+from engine.judge.tools.loaded_kit import Patience
+from engine.judge.tools.loaded_part import Boxes
+from engine.judge.undefined_behaviour import CheckedTrial
+from engine.stress.search.searcher import Search
+from engine.stress.search.stages import Given, Stage, plan
+from engine.stress.shrinker import Minimality, Shrinker
+
+_TARGETED_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    search_seconds: float
+    shrink_seconds: float
+    deadline: float  # on the monotonic clock; shrinking leaves time to confirm before it
+    own_input: str | None = None
+    earlier_inputs: tuple[str, ...] = ()
+    own_failures: tuple[Failure, ...] = ()  # of this user's earlier solutions
+    own_stages: tuple[Stage, ...] = ()
+    checked_build: bool = True
+    own_input_only: bool = False
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    finding: Finding
+    minimality: Minimality
+    shrink_steps: int = 0
+    shrink_tests: int = 0
+
+
+class Helpers(Protocol):
+    """What a model can add to a job under way."""
+
+    async def add_reference(self) -> bool:
+        """Try to give the jury one more efficient reference, and say whether that worked."""
+
+    async def target(self) -> list[Stage]:
+        """Return inputs aimed at this solution, if any can be had."""
+
+
+class Investigation:
+    def __init__(self, trial: Trial, boxes: Boxes, plan: Plan, report: Report, helpers: Helpers | None = None) -> None:
+        self.trial, self.plan, self._report, self._helpers = trial, plan, report, helpers
+        self._checked = CheckedTrial.beside(trial, boxes) if plan.checked_build else None
+        self._stages: list[Stage] = []
+        self.search = Search(trial, self._checked, self._stages, plan.search_seconds, report)
+        self.is_targeted = False  # whether it went on to inputs from a model that read the solution
+        self.retest = Retest()
+        self.own_input: str | None = None  # in its clean form
+        self.conclusion: Conclusion | None = None
+        self.disagreement: Disagreement | None = None
+
+    async def run(self) -> None:
+        trial = self.trial
+        tests = [text for part in trial.jury.parts for text in part.part.tests]
+        examples = [sample.input for sample in trial.samples] + tests
+        try:
+            self.retest = await retest(trial, self._checked, self.plan.own_failures)
+        except Disagreement as disagreement:
+            self.disagreement = disagreement
+            return
+        self._stages += await self._own_input_stage()
+        if not self.plan.own_input_only:
+            self._stages += [
+                *await self._given_stages(tests),
+                *self.plan.own_stages,
+                *await plan(trial.jury, self.plan.seed, examples, self.plan.search_seconds),
+            ]
+        await self._search()
+        found = self.conclusion or self.disagreement
+        if not found and self.search.tests.total() and not self.search.is_complete:
+            await self._search_targeted()
+
+    async def _search_targeted(self) -> None:
+        if self._helpers and (stages := await self._helpers.target()):
+            self.is_targeted = True
+            self.search.go_on_with(stages, max(_TARGETED_SECONDS, self.plan.search_seconds / 2))
+            await self._search()
+
+    async def _search(self) -> None:
+        self._report("Searching")
+        try:
+            async with aclosing(self.search.findings(self._improves)) as findings:
+                async for finding in findings:
+                    concluded = await self._conclude(finding)
+                    if await self._caused_by_fork(concluded.finding):
+                        self.trial.contestant.always_fresh = True
+                    elif self._improves(concluded.finding):
+                        self.conclusion = concluded
+                    if self.disagreement or (self.conclusion and _rank(self.conclusion.finding) == _BEST):
+                        break
+        except Disagreement as disagreement:
+            self.disagreement = disagreement
+
+    async def _own_input_stage(self) -> list[Stage]:
+        if (text := self.plan.own_input) is None:
+            return []
+        if self.plan.own_input_only and text in self.trial.official:
+            return [Given("samples", [text])]
+        [result] = await self.trial.jury.screen([text.rstrip() + "\n"])
+        if result.text is None:
+            raise Refusal(f"Your input is not valid for this problem: {result.fault}")
+        self.own_input = result.text
+        return [Given("yours", [result.text])]
+
+    async def _given_stages(self, tests: list[str]) -> list[Stage]:
+        jury = self.trial.jury
+        given = {
+            "retested": self.retest.failing,
+            "samples": await self.trial.sample_inputs(),
+            "earlier": await jury.valid(list(self.plan.earlier_inputs)),
+            "tests": await jury.valid(tests),
+        }
+        return [Given(name, texts) for name, texts in given.items() if texts]
+
+    def _improves(self, finding: Finding) -> bool:
+        return self.conclusion is None or _rank(finding) > _rank(self.conclusion.finding)
+
+    async def _conclude(self, finding: Finding) -> Conclusion:
+        trial = self._checked if self._checked and finding.verdict is Verdict.UB else self.trial
+        if self._checked and finding.verdict is Verdict.RE:
+            self._checked.start()  # it will name the line
+        reserve = 30 + 3 * trial.contestant.limits().cpu_seconds
+        seconds = min(self.plan.shrink_seconds, self.plan.deadline - time.monotonic() - reserve)
+        self._report("Found a failure. Shrinking it")
+        shrinker = Shrinker(trial, finding, seconds, self.plan.seed, self._report)
+        try:
+            minimality = await shrinker.run()
+            self._report("Confirming the failure")
+            if finding.verdict is Verdict.UB and (plain := await self._plain_failure(shrinker.best.input)):
+                return await self._conclude(plain)
+            best = await self._confirm(shrinker.best)
+        except Disagreement as disagreement:
+            if not finding.is_sample:
+                raise
+            self.disagreement = disagreement
+            return Conclusion(await self._confirm(finding), Minimality.FAULT)
+        # A step that does not hold up must not cost the failure that it came from.
+        for earlier in (shrinker.previous, finding):
+            if best.doubt and earlier and not earlier.doubt and earlier.input != best.input:
+                best, minimality = await self._confirm(earlier), Minimality.UNSTEADY
+        return Conclusion(best, minimality, shrinker.steps, shrinker.tests)
+
+    async def _caused_by_fork(self, finding: Finding) -> bool:
+        """Whether it passed in new interpreters, yet keeps failing in forks of our warm one."""
+        contestant = self.trial.contestant
+        if (
+            finding.doubt is not Doubt.NOT_REPEATED
+            or contestant.always_fresh
+            or not contestant.executable.language.warm
+        ):
+            return False
+        return all([await self._plain_failure(finding.input) for _ in range(3)])
+
+    async def _plain_failure(self, text: str) -> Finding | None:
+        patience = Patience(time.monotonic() + 30, 5, reach=None)
+        return (await self.trial.judge([text], patience, lambda finding: finding.doubt is None)).finding
+
+    async def _confirm(self, finding: Finding) -> Finding:
+        confirmed = await confirm(self.trial, self._checked, finding)
+        if confirmed.doubt is Doubt.ONE_REFERENCE and self._helpers and await self._helpers.add_reference():
+            return await confirm(self.trial, self._checked, finding)
+        return confirmed
+
+
+_BEST = 3
+
+
+def _rank(finding: Finding) -> int:
+    """A confirmed failure beats undefined behaviour, which beats any suspicion."""
+    return 1 if finding.doubt else 2 if finding.verdict is Verdict.UB else _BEST
