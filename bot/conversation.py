@@ -6,20 +6,20 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator
 
-from bot.answering import Answering
-from bot.asking import Asking
-from bot.buttons import JobButtons
-from bot.commands import Command, discreetly
-from bot.drafts import Drafts
-from bot.group_settings import SettingsDesk
-from bot.introduction import introduction
-from bot.messages import DeliveryError, Message, Thread, Turn
-from bot.moderation import Moderation
-from bot.outbox import Outbox
-from bot.personal import Personal
-from bot.reply import Reply
+from bot.chat.command import Command, discreetly
+from bot.chat.delivery import Answering
+from bot.chat.messages import DeliveryError, Message, Thread, Turn
+from bot.chat.outbox import Outbox
+from bot.chat.reply import Reply
+from bot.commands.buttons import JobButtons
+from bot.commands.job_runner import Stressing
+from bot.commands.kit import Moderation
+from bot.commands.personal import Personal
+from bot.commands.settings import SettingsDesk
+from bot.commands.stress import Asking
+from bot.intake.drafts import Drafts
+from bot.replies.introduction import introduction
 from bot.rounds import Practice
-from bot.stressing import Stressing
 from engine import Engine
 from engine.common.concurrency import stop, wait_for
 

@@ -7,9 +7,9 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import Any
 
 from bot import discord_bot, telegram_bot
+from bot.chat.messages import Unreachable
 from bot.conversation import Conversation
-from bot.messages import Unreachable
-from bot.monitoring import monitored
+from bot.metrics import monitored
 from engine import Engine, Refusal, Settings
 from engine.common.concurrency import stop
 from engine.common.errors import if_stored

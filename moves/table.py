@@ -2,6 +2,51 @@
 
 # A module's names are looked for in this one, unless NAMES says otherwise.
 MODULES: dict[str, str] = {
+    "bot.access": "bot.chat.access",
+    "bot.answering": "bot.chat.delivery",
+    "bot.asking": "bot.commands.stress",
+    "bot.buttons": "bot.commands.buttons",
+    "bot.cli": "bot.cli.solutions",
+    "bot.cli_parts": "bot.cli.options",
+    "bot.commands": "bot.chat.command",
+    "bot.discord_bot.incoming": "bot.discord_bot.events",
+    "bot.drafts": "bot.intake.drafts",
+    "bot.excerpts": "bot.chat.excerpts",
+    "bot.group_settings": "bot.commands.settings",
+    "bot.hint_replies": "bot.replies.hints",
+    "bot.introduction": "bot.replies.introduction",
+    "bot.kit_cli": "bot.cli.kits",
+    "bot.kit_replies": "bot.replies.kits",
+    "bot.kit_uploads": "bot.intake.kit_uploads",
+    "bot.local_files": "bot.cli.local_files",
+    "bot.message_text": "bot.intake.message_text",
+    "bot.messages": "bot.chat.messages",
+    "bot.moderation": "bot.commands.kit",
+    "bot.monitoring": "bot.metrics",
+    "bot.operating_cli": "bot.cli.operator",
+    "bot.outbox": "bot.chat.outbox",
+    "bot.personal": "bot.commands.personal",
+    "bot.pieces": "bot.intake.message_reader",
+    "bot.progress": "bot.chat.progress",
+    "bot.questions": "bot.intake.questions",
+    "bot.reply": "bot.chat.reply",
+    "bot.result_replies": "bot.replies.results",
+    "bot.review_reply": "bot.replies.review",
+    "bot.roles": "bot.chat.roles",
+    "bot.rounds.announcing": "bot.rounds.announcer",
+    "bot.rounds.boards": "bot.rounds.replies.boards",
+    "bot.rounds.finding": "bot.rounds.finder",
+    "bot.rounds.hacks": "bot.rounds.commands.hack",
+    "bot.rounds.members": "bot.rounds.commands.members",
+    "bot.rounds.news": "bot.rounds.replies.news",
+    "bot.rounds.organiser": "bot.rounds.commands.practice",
+    "bot.rounds.submitting": "bot.rounds.commands.submit",
+    "bot.rounds.telling": "bot.rounds.notifier",
+    "bot.rounds.verdicts": "bot.rounds.replies.verdicts",
+    "bot.stressing": "bot.commands.job_runner",
+    "bot.telegram_bot.incoming": "bot.telegram_bot.events",
+    "bot.terminal": "bot.cli.terminal",
+    "bot.tickets": "bot.chat.tickets",
     "engine.cluster.dispatching": "engine.cluster.remote_executor",
     "engine.cluster.working": "engine.cluster.worker",
     "engine.concurrency": "engine.common.concurrency",
@@ -94,7 +139,11 @@ MODULES: dict[str, str] = {
 }
 
 # Names that were changed, or that left their module. A changed signature leads to its adapter in `compat`.
-NAMES: dict[str, str] = {}
+NAMES: dict[str, str] = {
+    "bot.pieces:PASTED": "bot.chat.uploads",
+    "bot.pieces:Upload": "bot.chat.uploads",
+    "bot.pieces:pasted": "bot.chat.uploads",
+}
 
 # By today's class: its attributes and methods, old to new.
 ATTRIBUTES: dict[str, dict[str, str]] = {}

@@ -130,7 +130,7 @@ def brisk_rounds(quick_backend, monkeypatch):
     """The waits that spare real platforms."""
     monkeypatch.setattr("engine.rounds.scheduler.TICK_SECONDS", 0.05)
     monkeypatch.setattr("engine.rounds.scheduler.LATE_SECONDS", 0)
-    monkeypatch.setattr("bot.rounds.announcing.BOARD_SECONDS", 0.5)
+    monkeypatch.setattr("bot.rounds.announcer.BOARD_SECONDS", 0.5)
     monkeypatch.setenv("STRESSBOT_ROUND_SEARCH_SECONDS", "0.2")
 
 

@@ -11,15 +11,15 @@ import discord
 import yarl
 from discord import app_commands
 
+from bot.chat.messages import Unreachable
 from bot.conversation import Conversation
+from bot.discord_bot.events import Incoming
 from bot.discord_bot.form import Form
-from bot.discord_bot.incoming import Incoming
 from bot.discord_bot.markup import render
 from bot.discord_bot.outbox import DiscordOutbox
 from bot.discord_bot.round_commands import add_round_commands
 from bot.discord_bot.slash_commands import add_commands
 from bot.discord_bot.thread import BUTTON_PREFIX
-from bot.messages import Unreachable
 from engine import Refusal, Settings
 from engine.common.concurrency import stop
 

@@ -3,10 +3,10 @@
 import discord
 from discord import ui
 
-from bot.discord_bot.incoming import Incoming, upload
-from bot.drafts import DRAFT_MINUTES
-from bot.pieces import pasted
-from bot.roles import Role
+from bot.chat.roles import Role
+from bot.chat.uploads import pasted
+from bot.discord_bot.events import Incoming, upload
+from bot.intake.drafts import DRAFT_MINUTES
 
 _TEXTS = {
     Role.SOLUTION: ("Your solution", "your code"),

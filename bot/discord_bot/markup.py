@@ -2,7 +2,7 @@
 
 import re
 
-from bot.reply import Reply, Spoiler
+from bot.chat.reply import Reply, Spoiler
 
 _MESSAGE_CHARACTERS = 1970  # of 2000; a late answer starts with a mention
 _SPECIAL = re.compile(r"(?P<url>https://[\w./?=&%-]*[\w/])|[\\*_~|`\[<@:]|^[ \t]*[#>+-]", re.MULTILINE)

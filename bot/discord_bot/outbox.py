@@ -4,10 +4,10 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.chat.outbox import number_in
+from bot.chat.reply import Reply
 from bot.discord_bot.markup import fit, markup
 from bot.discord_bot.thread import UPLOAD_BYTES, DiscordThread, files_of, message_name, reaching, view_of
-from bot.outbox import number_in
-from bot.reply import Reply
 from engine import Refusal
 
 

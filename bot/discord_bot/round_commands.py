@@ -6,11 +6,11 @@ from typing import Any
 
 from discord import Attachment, Interaction, app_commands
 
-from bot.discord_bot.incoming import Incoming, uploads
+from bot.chat.roles import Role
+from bot.discord_bot.events import Incoming, uploads
 from bot.discord_bot.slash_commands import language_choices
-from bot.introduction import SUMMARIES
-from bot.roles import Role
-from bot.rounds.organiser import ACTIONS
+from bot.replies.introduction import SUMMARIES
+from bot.rounds.commands.practice import ACTIONS
 
 Callback = Callable[..., Coroutine[Any, Any, None]]
 

@@ -3,13 +3,13 @@
 import discord
 from discord import Attachment, Interaction, app_commands
 
+from bot.chat.messages import Quoted
+from bot.chat.roles import Role
+from bot.commands.kit import ACTIONS
+from bot.commands.settings import CHANNEL_CHOICES
+from bot.discord_bot.events import Incoming, upload, uploads
 from bot.discord_bot.form import Form
-from bot.discord_bot.incoming import Incoming, upload, uploads
-from bot.group_settings import CHANNEL_CHOICES
-from bot.introduction import SUMMARIES
-from bot.messages import Quoted
-from bot.moderation import ACTIONS
-from bot.roles import Role
+from bot.replies.introduction import SUMMARIES
 from engine.core.program import LANGUAGE_NAMES
 
 _STATEMENT = "The saved page, a PDF, a screenshot or a text file"

@@ -10,10 +10,10 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.chat.messages import Undeliverable, Unreachable
+from bot.chat.progress import RECEIVED
+from bot.chat.reply import Reply, notice
 from bot.discord_bot.markup import fit, markup
-from bot.messages import Undeliverable, Unreachable
-from bot.progress import RECEIVED
-from bot.reply import Reply, notice
 from engine import Refusal
 
 BUTTON_PREFIX = "stressbot "

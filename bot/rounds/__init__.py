@@ -1,14 +1,14 @@
 """Practice rounds in chat."""
 
-from bot.messages import Message
-from bot.outbox import Outbox
-from bot.rounds.announcing import Announcer
-from bot.rounds.finding import Finder
-from bot.rounds.hacks import Hacks
-from bot.rounds.members import Members
-from bot.rounds.organiser import Organiser
-from bot.rounds.submitting import Submitting
-from bot.rounds.telling import Teller
+from bot.chat.messages import Message
+from bot.chat.outbox import Outbox
+from bot.rounds.announcer import Announcer
+from bot.rounds.commands.hack import Hacks
+from bot.rounds.commands.members import Members
+from bot.rounds.commands.practice import Organiser
+from bot.rounds.commands.submit import Submitting
+from bot.rounds.finder import Finder
+from bot.rounds.notifier import Teller
 from engine import Engine
 
 

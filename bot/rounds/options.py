@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.messages import Message
-from bot.pieces import Upload, read_message
-from bot.roles import Role
+from bot.chat.messages import Message
+from bot.chat.roles import Role
+from bot.chat.uploads import Upload
+from bot.intake.message_reader import read_message
 from bot.rounds.times import LENGTH, START, minutes
 from engine import ProblemSource, Refusal
 from engine.common.texts import check_size

@@ -11,10 +11,10 @@ from telegram.constants import ParseMode
 from telegram.error import InvalidToken, TelegramError
 from telegram.ext import ApplicationBuilder, CallbackQueryHandler, ContextTypes, Defaults, MessageHandler, filters
 
+from bot.chat.messages import Unreachable
 from bot.conversation import Conversation
-from bot.introduction import SUMMARIES
-from bot.messages import Unreachable
-from bot.telegram_bot.incoming import Incoming
+from bot.replies.introduction import SUMMARIES
+from bot.telegram_bot.events import Incoming
 from bot.telegram_bot.markup import render
 from bot.telegram_bot.outbox import TelegramOutbox
 from engine import Refusal, Settings

@@ -7,7 +7,7 @@ from functools import partial
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.constants import MessageLimit
 
-from bot.reply import Reply
+from bot.chat.reply import Reply
 
 _code = partial(html.escape, quote=False)
 # Outside code, Telegram makes a mention of @name, and a link of anything like sol.py. Our own links stay.

@@ -10,9 +10,9 @@ import telegram
 from telegram.constants import ChatMemberStatus, FileSizeLimit, MessageLimit
 from telegram.error import BadRequest, TelegramError
 
-from bot.messages import Undeliverable
-from bot.outbox import number_in
-from bot.reply import Reply
+from bot.chat.messages import Undeliverable
+from bot.chat.outbox import number_in
+from bot.chat.reply import Reply
 from bot.telegram_bot.markup import fit, keyboard, markup
 from bot.telegram_bot.thread import TelegramThread, attach, message_name, patiently, reaching
 from engine import Refusal

@@ -14,9 +14,9 @@ from telegram.constants import CallbackQueryLimit, ChatType, FileSizeLimit
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 from telegram.warnings import PTBDeprecationWarning
 
-from bot.messages import Undeliverable, Unreachable
-from bot.progress import RECEIVED
-from bot.reply import File, Reply, notice
+from bot.chat.messages import Undeliverable, Unreachable
+from bot.chat.progress import RECEIVED
+from bot.chat.reply import File, Reply, notice
 from bot.telegram_bot.markup import fit, keyboard, markup
 from engine import Refusal
 from engine.common.texts import clip

@@ -2,9 +2,10 @@
 
 import pytest
 
-from bot.message_text import said_privacy
-from bot.pieces import pasted, read_message
-from bot.roles import Role, Source, cast
+from bot.chat.roles import Role, Source, cast
+from bot.chat.uploads import pasted
+from bot.intake.message_reader import read_message
+from bot.intake.message_text import said_privacy
 from engine import ProblemSource, Refusal
 from tests.helpers import SUM, SUM_GENERATOR, SUM_STATEMENT
 

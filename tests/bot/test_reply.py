@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot import discord_bot, telegram_bot, terminal
+from bot import discord_bot, telegram_bot
+from bot.chat.excerpts import marked_excerpt
+from bot.chat.progress import Pacer
+from bot.chat.reply import File, Reply, Spoiler
+from bot.cli import terminal
 from bot.discord_bot.markup import fit
-from bot.excerpts import marked_excerpt
-from bot.progress import Pacer
-from bot.reply import File, Reply, Spoiler
-from bot.result_replies import reply_to
+from bot.replies.results import reply_to
 from engine import Result
 from engine.judge.tokens import first_difference
 from tests.fakes.telegram import visible_text

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from bot.messages import Message
+from bot.chat.messages import Message
 from bot.rounds.options import Options
 from bot.rounds.times import minutes, moment
 from engine import Refusal

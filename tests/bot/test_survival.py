@@ -20,7 +20,7 @@ SLOW = ("slow.py", "import time; time.sleep(0.05)\n" + ABS_SUM)
 
 @pytest.fixture(autouse=True)
 async def trusted(quick_backend, monkeypatch):
-    monkeypatch.setattr("bot.answering.RETRY_SECONDS", (0.1, 0.1))
+    monkeypatch.setattr("bot.chat.delivery.RETRY_SECONDS", (0.1, 0.1))
     monkeypatch.setattr("bot.conversation.SWEEP_SECONDS", 0.1)
     async with Engine(Settings()) as engine:
         await engine.add_kit(ProblemSource(link=LINK), kit())

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from bot.rounds import verdicts
+from bot.rounds.replies import verdicts
 from engine import ProblemSource, Refusal
 from engine.rounds.problem_set import Offer
 from engine.rounds.round import Attack, Readiness

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.pieces import Upload, read_message
+from bot.chat.uploads import Upload
+from bot.intake.message_reader import read_message
 from engine import Program, Refusal
 from engine.problems.documents import read_document
 from tests.helpers import ABS_SUM, SUM_STATEMENT, check, kit

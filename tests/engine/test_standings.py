@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from bot.discord_bot import markup as discord_markup
-from bot.rounds import boards
+from bot.rounds.replies import boards
 from engine.rounds.organiser import tidy_name
 from engine.rounds.round import Judgement, Phase, Place, Player, Round, RoundProblem, Rules, Submission
 from engine.rounds.standings import standings, totals

@@ -1,0 +1,63 @@
+"""Replies and progress in a terminal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from bot.chat.excerpts import printable
+from bot.chat.reply import Reply
+from engine import Job, Problem, Result
+from engine.common.concurrency import Report
+
+
+def render(reply: Reply) -> str:
+    shown = reply.fitted(lambda _: True)
+    parts = ["\n".join(filter(None, [shown.lead, shown.headline, shown.subject]))]
+    texts = [
+        *((block.title, block.text) for block in shown.blocks),
+        *(("", printable(each.text)) for each in reply.spoilers),
+    ]
+    for title, text in texts:
+        parts.append(f"{title}:\n" * bool(title) + "\n".join(f"    {line}" for line in text.split("\n")))
+    return "\n\n".join(filter(None, [*parts, "\n".join(shown.notes)]))
+
+
+def render_problem(problem: Problem) -> str:
+    seconds, megabytes = problem.time_limit_seconds, problem.memory_limit_mb
+    limits = f"Time limit: {f'{seconds:g} s' if seconds else 'unknown'}. "
+    limits += f"Memory limit: {f'{megabytes} MB' if megabytes else 'unknown'}."
+    limits += f" Pictures for the model: {len(problem.pictures)}." * bool(problem.pictures)
+    limits += f"\nThe samples were read by {problem.samples_read_by}. Check them." * bool(problem.samples_read_by)
+    samples = [
+        f"Sample input {number}:\n{sample.input}Sample output {number}:\n{sample.output.rstrip()}"
+        for number, sample in enumerate(problem.samples, 1)
+    ]
+    return printable("\n\n".join([f"{problem.title}\n{limits}", problem.statement, *samples]))
+
+
+@contextmanager
+def status_line() -> Iterator[Report]:
+    """Show progress on standard error: as one changing line in a terminal, and otherwise a line a step."""
+    console = Console(stderr=True)
+    if console.is_terminal:
+        with console.status("") as status:
+            yield lambda text: status.update(Text(printable(text)))
+        return
+    steps: set[str] = set()
+
+    def report(text: str) -> None:
+        if (step := text.partition(":")[0]) not in steps:
+            steps.add(step)
+            console.out(printable(step), highlight=False)
+
+    yield report
+
+
+async def follow(job: Job, quiet: bool = False) -> Result:
+    if not quiet:
+        with status_line() as report:
+            async for status in job.progress():
+                report(status)
+    return await job.result()

@@ -1,0 +1,104 @@
+"""The buttons under a job. Each carries its job's id, so they work after a restart, and only for the job's owner."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.chat.command import Audience, Command
+from bot.chat.messages import Message, Turn
+from bot.chat.progress import RECEIVED
+from bot.chat.reply import Button
+from bot.commands.job_runner import Stressing
+from bot.replies.hints import hint_reply, steps_in
+from bot.replies.review import review_reply
+from engine import Engine, Job, Outcome, Refusal, Request
+from engine.jobs.history import PastJob
+
+LONGER = 4  # times the usual search
+
+_NOT_YOURS = "Only the person who sent that solution can use its buttons."
+
+
+class JobButtons:
+    def __init__(self, engine: Engine, stressing: Stressing) -> None:
+        self._engine, self._stressing = engine, stressing
+        self.buttons = {
+            "cancel": Command(self._cancel, for_strangers=True),
+            "longer": Command(self._longer, self._owner, slow=True, helps=True, resumes=True),
+            "hint": Command(self._hint, self._owner, helps=True, resumes=True),
+            "doubt": Command(self._doubt, self._owner, helps=True, resumes=True),
+        }
+
+    async def _past(self, message: Message) -> PastJob:
+        past = await self._engine.history.get(message.text.partition(" ")[0])
+        if past is None:
+            raise Refusal("I no longer have that result. Send the solution again.")
+        if past.user != message.user:
+            raise Refusal(_NOT_YOURS)
+        return past
+
+    async def _owner(self, message: Message) -> Audience:
+        """The answer is as private as the message that the button is on."""
+        problem = (await self._past(message)).problem
+        identity = problem.read.identity if problem.read else None
+        await self._engine.rounds.embargo.require_open(message.group, problem.link, identity)
+        return Audience.CHAT
+
+    async def _cancel(self, turn: Turn) -> None:
+        job = self._engine.job(turn.message.text)
+        if job is None:
+            await turn.thread.aside("That job is over.")
+        elif job.user != turn.user:
+            await turn.thread.aside(_NOT_YOURS)
+        else:
+            job.cancel()
+            await turn.thread.aside("Stopping your job.")
+
+    async def _longer(self, turn: Turn) -> None:
+        past, seconds = await self._past(turn.message), LONGER * self._engine.settings.search_seconds
+        request = Request(
+            solution=past.solution,
+            problem=past.problem,
+            own=past.own,
+            input=past.input,
+            seconds=seconds,
+            group=past.group,
+        )
+        job = await self._stressing.start(turn, request)
+        result, news = await self._stressing.follow(turn, job)
+        await self._stressing.answer(turn, job.id, result, past.solution.name, news)
+
+    async def _hint(self, turn: Turn) -> None:
+        past, step = await self._past(turn.message), int(turn.message.text.partition(" ")[2])
+        if not turn.settings.hints or not (await self._engine.groups.settings(past.group)).hints:
+            raise Refusal("Hints are turned off here.")
+        if past.is_withdrawn:
+            raise Refusal("That verdict was withdrawn, so there is nothing to explain.")
+        if not past.result.hints:
+            past = await self._work(turn, past, self._engine.follow_ups.hint)
+        hints = past.result.hints
+        assert hints
+        labels = {1: "Next: what should hold", 2: "Next: the patch"}
+        more = [Button(labels[step], f"hint {past.id} {step + 1}")] if step < steps_in(hints) else []
+        reply = replace(hint_reply(hints, min(step, steps_in(hints))), subject=_subject(past), buttons=more)
+        await self._stressing.send(turn, past.id, reply)
+
+    async def _doubt(self, turn: Turn) -> None:
+        past = await self._past(turn.message)
+        if not past.review:
+            past = await self._work(turn, past, self._engine.follow_ups.review)
+        assert past.review
+        await self._stressing.send(turn, past.id, replace(review_reply(past.review), subject=_subject(past)))
+
+    async def _work(self, turn: Turn, past: PastJob, start: Callable[[PastJob, str | None], Awaitable[Job]]) -> PastJob:
+        await turn.meanwhile(RECEIVED)
+        if turn.ticket:
+            turn.ticket.address = turn.thread.address
+            await self._engine.inbox.save(turn.ticket)
+        result, _ = await self._stressing.follow(turn, await start(past, turn.job_id))
+        if result.outcome is Outcome.ERROR:
+            raise Refusal(result.message)
+        return await self._past(turn.message)
+
+
+def _subject(past: PastJob) -> str:
+    return f"{past.solution.name} · {past.result.problem_title}"

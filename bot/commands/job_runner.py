@@ -1,0 +1,80 @@
+"""Run a request as a job, and answer with its result and the buttons that suit it."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.chat.messages import Turn
+from bot.chat.progress import Progress
+from bot.chat.reply import Button, Reply
+from bot.replies.introduction import provider_notice
+from bot.replies.results import reply_to
+from engine import Engine, Job, Outcome, Refusal, Request, Result, Verdict
+from engine.common.concurrency import stop
+from engine.common.errors import Interrupted, if_stored
+
+
+class Stressing:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._progress = engine, Progress()
+
+    async def start(self, turn: Turn, request: Request) -> Job:
+        place = {"group": request.group or turn.group, "private": turn.thread.is_private}
+        request = request.model_copy(update=place)
+        if turn.ticket:
+            if turn.ticket.ending:
+                raise Refusal(turn.ticket.ending)
+            turn.ticket.request = request
+            await self._engine.inbox.save(turn.ticket)
+        job = await self._engine.submit(request, turn.user, turn.job_id)
+        await self._engine.history.note_messages(job.id, turn.user, turn.thread.sent)
+        return job
+
+    async def follow(self, turn: Turn, job: Job) -> tuple[Result, list[str]]:
+        """Return the result, and the notice of what a model is sent if this user has yet to see it."""
+        notice, groups = provider_notice(self._engine.settings), self._engine.groups
+        news = [notice] if notice and (await groups.member(turn.user)).told != notice else []
+        if news:
+            with if_stored("a notice"):
+                await groups.change_member(turn.user, told=notice)
+        counting = asyncio.create_task(self._count_start(turn, job))
+        try:
+            result = await self._progress.follow(job, turn.thread, news)
+        finally:
+            await stop(counting)
+        if result.interrupted:
+            raise Interrupted
+        if turn.ticket and result.outcome is Outcome.ERROR:
+            turn.ticket.ending = result.message
+            await self._engine.inbox.save(turn.ticket)
+        return result, news
+
+    async def _count_start(self, turn: Turn, job: Job) -> None:
+        if turn.ticket and turn.ticket.request:
+            await job.started.wait()
+            await self._engine.inbox.note_start(turn.ticket)
+
+    async def answer(self, turn: Turn, job_id: str, result: Result, name: str, fine_print: list[str]) -> None:
+        """Send a result, new or from the history."""
+        reply = await asyncio.to_thread(reply_to, result, name)  # it may draw a picture
+        if result.outcome in (Outcome.COUNTEREXAMPLE, Outcome.COMPILE_ERROR):
+            spoiler = " The zip is the evidence; it holds the references." * bool(reply.files)
+            fine_print = [f"Send a fix {turn.thread.retry}.{spoiler}", *fine_print]
+        await self.send(
+            turn, job_id, replace(reply, fine_print=fine_print, buttons=self._buttons(turn, job_id, result))
+        )
+
+    async def send(self, turn: Turn, job_id: str, reply: Reply) -> None:
+        """A reply to this answer goes on from that job."""
+        await turn.thread.finish(reply)
+        if await self._engine.history.get(job_id):
+            await self._engine.history.note_messages(job_id, turn.user, turn.thread.sent)
+
+    def _buttons(self, turn: Turn, job_id: str, result: Result) -> list[Button]:
+        found = result.outcome is Outcome.COUNTEREXAMPLE
+        open_ended = result.outcome in (Outcome.NONE_FOUND, Outcome.UNCONFIRMED) or result.verdict is Verdict.UB
+        offered = {
+            Button("💡 Hint", f"hint {job_id} 1"): found and turn.settings.hints and self._engine.settings.has_model,
+            Button("Search longer", f"longer {job_id}"): open_ended,
+            Button("Wrong verdict?", f"doubt {job_id}"): found,
+        }
+        return [button for button, suits in offered.items() if suits]

@@ -1,0 +1,69 @@
+"""`/settings`: anyone may look, and a moderator may change them."""
+
+import re
+
+from bot.chat.command import Audience, Command
+from bot.chat.messages import Message, Turn
+from bot.chat.reply import Reply
+from engine import Engine, Refusal
+from engine.common.texts import count
+from engine.jobs.groups import GroupSettings
+
+CHANNEL_CHOICES = {"add": "Work in this channel", "remove": "Stop working in this channel", "all": "Work everywhere"}
+
+_SWITCHES = dict.fromkeys(["on", "yes", "true"], True) | dict.fromkeys(["off", "no", "false"], False)
+_USAGE = "A moderator changes them so: /settings private=on hints=off quota=5 channel=add (or remove, or all)"
+
+
+class SettingsDesk:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.commands = {"settings": Command(self._answer, _moderator_to_change, in_any_channel=True)}
+
+    async def _answer(self, turn: Turn) -> Reply:
+        message, groups = turn.message, self._engine.groups
+        if not turn.group:
+            raise Refusal("Settings belong to a server or group. Send /settings there.")
+        if changes := _changes(message, turn.settings):
+            await groups.change(turn.group, changes)
+        settings, most = await groups.settings(turn.group), self._engine.settings.jobs_per_day
+        here = (
+            "" if not message.group else ", this among them" if message.channel in settings.channels else ", not this"
+        )
+        return Reply(
+            "Settings changed" if changes else "Settings",
+            message.group_name,
+            notes=[
+                f"Results are {'private' if settings.private else 'public'}, unless the sender says otherwise.",
+                f"Hints are {'on' if settings.hints else 'off'}.",
+                f"Each member has {count(settings.jobs_per_day or most, 'job')} a day (the operator allows {most}).",
+                f"I work in {count(len(settings.channels), 'channel')}{here}."
+                if settings.channels
+                else "I work in every channel.",
+            ],
+            fine_print=[_USAGE],
+        )
+
+
+async def _moderator_to_change(message: Message) -> Audience:
+    if message.text.strip() and not (message.group and await message.is_moderator()):
+        raise Refusal("Only a moderator can change the settings, in their server or group.")
+    return Audience.DISCREET
+
+
+def _changes(message: Message, now: GroupSettings) -> dict[str, object]:
+    changes: dict[str, object] = {}
+    words = re.findall(r"[^\s=:,]+", message.text.lower())
+    for name, value in zip(words[::2], [*words[1::2], ""], strict=False):
+        others = [channel for channel in now.channels if channel != message.channel]
+        if name in ("private", "hints") and value in _SWITCHES:
+            changes[name] = _SWITCHES[value]
+        elif name == "quota" and re.fullmatch(r"-?[0-9]{1,9}", value):
+            changes["jobs_per_day"] = int(value)
+        elif (name, value) == ("channel", "remove") and not others:
+            raise Refusal("That would leave no channel. First add one, by sending /settings channel=add there.")
+        elif name == "channel" and value in CHANNEL_CHOICES:
+            changes["channels"] = {"add": [*others, message.channel], "remove": others, "all": []}[value]
+        else:
+            raise Refusal(f"I do not understand {name}={value}, so nothing has changed. {_USAGE}")
+    return changes

@@ -1,0 +1,194 @@
+"""`/stress` and `/retry`: gather a job's pieces from one or several messages, and ask for what is missing."""
+
+from dataclasses import replace
+
+from bot.chat.access import first_membership
+from bot.chat.command import Audience, Command
+from bot.chat.messages import Message, Turn
+from bot.chat.reply import Reply
+from bot.chat.roles import Role, Source, cast
+from bot.commands.job_runner import Stressing
+from bot.intake import questions
+from bot.intake.drafts import Draft, Drafts
+from bot.intake.message_reader import add_quoted, read_message
+from bot.intake.message_text import is_small_talk
+from engine import Engine, Outcome, Part, ProblemSource, Program, Refusal, Request
+from engine.core.program import find_language, source_languages
+from engine.jobs.history import PastJob
+from engine.problems.parsed import NAME_ONE
+
+
+class Asking:
+    def __init__(self, engine: Engine, drafts: Drafts, stressing: Stressing) -> None:
+        self._engine, self._drafts, self._stressing = engine, drafts, stressing
+        self._last_job: dict[str, str] = {}  # by user; it may have ended without a result
+        self._last_group: dict[str, str] = {}  # by user
+        ask = Command(self._ask, self._audience, slow=True, helps=True, resumes=True)
+        self.stored_job = Command(self._resume, slow=True, resumes=True)
+        self.commands = {"": ask, "stress": ask, "statement": ask, "retry": ask}
+        self.buttons = dict.fromkeys(
+            ["role", "same", "spare"], Command(self._choose, self._own_draft, slow=True, helps=True)
+        )
+
+    async def concerns(self, message: Message) -> bool:
+        """Whether a message with no command is part of a job. In a group, it must also carry on from one."""
+        draft = self._drafts.get((message.user, message.chat))
+        names_file = draft and any(each.name == message.text.strip() for each in draft.programs)
+        has_piece = message.uploads or message.quoted or names_file or not is_small_talk(message.text)
+        return bool(has_piece and (not message.group or draft or await self._earlier(message)))
+
+    async def _earlier(self, message: Message) -> PastJob | None:
+        history = self._engine.history
+        if message.answers and (past := await history.behind(message.answers)):
+            return past
+        return await self._last(message.user) if message.command == "retry" else None
+
+    async def _last(self, user: str) -> PastJob | None:
+        history = self._engine.history
+        return await (history.get(self._last_job[user]) if user in self._last_job else history.latest(user))
+
+    async def _audience(self, message: Message) -> Audience:
+        """What began in private stays so."""
+        draft, past = self._drafts.get((message.user, message.chat)), await self._earlier(message)
+        if message.command == "retry" and not past:
+            raise Refusal("Your last job has no result to go on from. Send the problem and your solution with /stress.")
+        by_default = (await self._engine.groups.settings(message.group)).private
+        inherited = (draft and draft.private) or (past and past.private and past.user == message.user)
+        private = by_default or inherited if message.private is None else message.private
+        return Audience.SENDER if private else Audience.CHAT
+
+    async def _own_draft(self, message: Message) -> Audience:
+        draft = self._drafts.get((message.user, message.chat))
+        if not draft or draft.id != message.text.partition(" ")[0]:
+            raise Refusal("That question was for somebody else, or I no longer have its files. Send yours again.")
+        return Audience.SENDER if draft.private else Audience.CHAT
+
+    async def _ask(self, turn: Turn) -> Reply | None:
+        message = turn.message
+        sent = await read_message(message.text, message.uploads, message.language)
+        if message.quoted:
+            sent = await add_quoted(sent, *message.quoted)
+        past = await self._earlier(message)
+        sent = replace(sent, group=message.group, follows=past.id if past else None)
+        old = self._drafts.get((turn.user, message.chat)) or self._drafts.get((turn.user, turn.thread.chat))
+        if old and old.follows == (sent.follows or old.follows):
+            sent = sent.after(old)
+            names = [each.name for each in sent.programs]
+            if sent.asked and message.text.strip() in names:
+                sent = sent.with_answer(names.index(message.text.strip()))
+        return await self._go_on(turn, sent)
+
+    async def _choose(self, turn: Turn) -> Reply | None:
+        draft, choice = self._drafts.get((turn.user, turn.message.chat)), turn.message.text.partition(" ")[2]
+        assert draft
+        if turn.message.command == "same":
+            return await self._go_on(turn, replace(draft, follows=choice))
+        if turn.message.command == "spare":
+            return await self._go_on(turn, replace(draft, programs=draft.spare))
+        return await self._go_on(turn, draft.with_answer(int(choice)))
+
+    async def _go_on(self, turn: Turn, draft: Draft) -> Reply | None:
+        """Run the job if the draft is whole, and otherwise keep it and ask."""
+        draft = replace(draft, private=turn.thread.is_private, id=Draft().id)
+        past = await self._followed(draft)
+        own_past = past if past and past.user == turn.user else None
+        # With no new piece, the same solution would only get the same answer.
+        reuses = own_past and (draft.programs or draft.input or draft.language or any(map(find_language, draft.words)))
+        draft = replace(draft, programs=_as_before(draft, own_past))
+        roles = cast(draft.programs)
+        has_solution = Role.SOLUTION in roles.parts or reuses
+        programs = {role: await self._program(turn.user, draft, role, each) for role, each in roles.parts.items()}
+        if roles.question or not has_solution or not (past or draft.has_problem):
+            self._keep(turn, replace(draft, asked=roles.question or Role.SOLUTION))
+            if roles.question:
+                return questions.for_role(draft, roles.question, roles.candidates)
+            if past or draft.has_problem:
+                return questions.for_solution(turn, draft, roles)
+            if has_solution:
+                return questions.for_problem(turn, draft, await self._last(turn.user))
+            return questions.for_both(turn)
+
+        if own_past and Role.SOLUTION not in programs:
+            same = Source(own_past.solution.name, own_past.solution.source.encode())
+            programs[Role.SOLUTION] = await self._program(turn.user, draft, Role.SOLUTION, same)
+        request = Request(
+            solution=programs[Role.SOLUTION],
+            problem=await self._problem(turn, draft, past),
+            own=_helpers(programs, own_past),
+            input=draft.input or (own_past.input if own_past and own_past.result.expected_from else None),
+            model_help=past is None,
+            group=draft.group,
+        )
+        return await self._run(turn, draft, request)
+
+    async def _resume(self, turn: Turn) -> Reply | None:
+        assert turn.ticket and turn.ticket.request
+        request = turn.ticket.request
+        solution = Source(request.solution.name, request.solution.source.encode(), Role.SOLUTION)
+        draft = Draft((solution,), request.problem, request.input, private=request.private, group=request.group)
+        return await self._run(turn, draft, request)
+
+    async def _run(self, turn: Turn, draft: Draft, request: Request) -> Reply | None:
+        job = await self._stressing.start(turn, request)
+        self._last_job[turn.user] = job.id
+        for chat in (turn.message.chat, turn.thread.chat):
+            self._drafts.forget((turn.user, chat))
+        result, news = await self._stressing.follow(turn, job)
+        if not result.needs_statement:
+            await self._stressing.answer(turn, job.id, result, request.solution.name, news)
+            return None
+        # A whole contest's page or PDF lacks only a letter, so it is kept too.
+        self._keep(turn, draft if NAME_ONE in result.message else draft.with_problem(document=None, files=()))
+        return replace(questions.for_statement(turn, draft, result.message), fine_print=news)
+
+    def _keep(self, turn: Turn, draft: Draft) -> None:
+        self._drafts.forget((turn.user, turn.message.chat))
+        self._drafts.keep((turn.user, turn.thread.chat), draft)
+
+    async def _followed(self, draft: Draft) -> PastJob | None:
+        """A reply that names another problem is a new job."""
+        past = await self._engine.history.get(draft.follows) if draft.follows else None
+        other = draft.problem.has_statement or (past and draft.problem.link not in (None, past.problem.link))
+        return None if other else past
+
+    async def _program(self, user: str, draft: Draft, role: Role, source: Source) -> Program:
+        """A bare word counts as a language only if it suits the solution: "problem C" does not ask for C."""
+        if role is not Role.SOLUTION:
+            return Program.from_file(source.name, source.content)
+        suitable = source_languages(source.name, source.content)
+        said = next((name for name in map(find_language, draft.words) if name in suitable), None)
+        return await self._engine.program(user, source.name, source.content, draft.language or said)
+
+    async def _problem(self, turn: Turn, draft: Draft, past: PastJob | None) -> ProblemSource:
+        """In an untied private chat, a link that is unknown there means what it does in a group of the sender's."""
+        if past:
+            stays = not turn.message.group and past.user == turn.user
+            return past.problem if stays else past.problem.model_copy(update={"scope": turn.scope})
+        problem, group = draft.problem, draft.group or turn.group
+        if group:
+            self._last_group[turn.user] = group
+        elif problem.link and not problem.has_statement:
+            scopes = await self._engine.scopes_with(problem.link)
+            scopes.sort(key=lambda scope: scope != self._last_group.get(turn.user))
+            group = None if turn.user in scopes else await first_membership(turn.message, scopes)
+        return problem.model_copy(update={"scope": group or turn.user})
+
+
+def _as_before(draft: Draft, past: PastJob | None) -> tuple[Source, ...]:
+    """A file that has the name of one in the earlier job has its role too."""
+    known: dict[str, Role] = {}
+    if past:
+        known = {each.name: Role.BRUTE_FORCE for each in past.own.references}
+        known |= {each.name: Role.GENERATOR for each in past.own.generators} | {past.solution.name: Role.SOLUTION}
+    return tuple(each._replace(role=each.role or known.get(each.name)) for each in draft.programs)
+
+
+def _helpers(programs: dict[Role, Program], past: PastJob | None) -> Part:
+    """A job that was refused may have been so for its helpers, so they stay only if one of them is sent anew."""
+    brute_force, generator = programs.get(Role.BRUTE_FORCE), programs.get(Role.GENERATOR)
+    inherits = past and (brute_force or generator or past.result.outcome is not Outcome.ERROR)
+    earlier = past.own if past and inherits else Part()
+    return Part(
+        references=[brute_force] if brute_force else earlier.references,
+        generators=[generator] if generator else earlier.generators,
+    )

@@ -1,0 +1,64 @@
+"""What the bot asks when a job lacks a piece. The buttons carry the draft's id, so only its owner can answer."""
+
+from collections.abc import Sequence
+
+from bot.chat.messages import Turn
+from bot.chat.reply import Button, Reply, notice
+from bot.chat.roles import Cast, Role, Source
+from bot.intake.drafts import DRAFT_MINUTES, Draft
+from engine.core.program import supported_files
+from engine.jobs.history import PastJob
+from engine.problems.links import EXAMPLE_LINK
+
+_THE_OTHER = {Role.SOLUTION: " The other will be your brute force.", Role.BRUTE_FORCE: " The other is your generator."}
+
+
+def for_role(draft: Draft, role: Role, candidates: Sequence[Source]) -> Reply:
+    other = _THE_OTHER.get(role, "") if len(candidates) == 2 else ""
+    buttons = [_choice(each.name, draft, each) for each in candidates]
+    return notice(f"Which of these is the {role}?{other} /cancel starts afresh.", *buttons)
+
+
+def for_solution(turn: Turn, draft: Draft, roles: Cast) -> Reply:
+    buttons = [Button(f"Use {_names(draft.spare)}", f"spare {draft.id}")] * bool(draft.spare)
+    if brute_force := roles.parts.get(Role.BRUTE_FORCE):
+        buttons.append(_choice(f"Test {brute_force.name} itself", draft, brute_force))
+    text = f"I have the problem, but no solution file ({supported_files()}). Send it {turn.thread.follow_up}."
+    return notice(text, *buttons, *_paste(turn))
+
+
+def for_problem(turn: Turn, draft: Draft, last: PastJob | None) -> Reply:
+    text = (
+        f"I found no problem link. Send one like {EXAMPLE_LINK} or 1790E, or the saved page, a PDF or the "
+        f"text, {turn.thread.follow_up}. {_kept(draft)}"
+    )
+    if last and (turn.thread.is_private or not last.private):
+        same = Button(f"Same as before: {last.result.problem_title}", f"same {draft.id} {last.id}")
+        return notice(text, same, *_paste(turn))
+    return notice(text, *_paste(turn))
+
+
+def for_both(turn: Turn) -> Reply:
+    text = f"I need a problem link, such as {EXAMPLE_LINK}, and your solution file. Send them {turn.thread.follow_up}."
+    return notice(text, *_paste(turn))
+
+
+def for_statement(turn: Turn, draft: Draft, cause: str) -> Reply:
+    return notice(f"{cause}\nSend it {turn.thread.follow_up}. {_kept(draft)}", *_paste(turn))
+
+
+def _choice(label: str, draft: Draft, program: Source) -> Button:
+    return Button(label, f"role {draft.id} {draft.programs.index(program)}")
+
+
+def _paste(turn: Turn) -> list[Button]:
+    """Only Discord has forms."""
+    return [Button("Paste it", "paste")] if turn.message.platform == "discord" else []
+
+
+def _names(programs: Sequence[Source]) -> str:
+    return ", ".join(each.name for each in programs)
+
+
+def _kept(draft: Draft) -> str:
+    return f"I will keep {_names(draft.programs)} for {DRAFT_MINUTES} minutes." if draft.programs else ""

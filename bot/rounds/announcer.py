@@ -1,0 +1,183 @@
+"""Send what rounds have to say. That is whatever differs from what was last said, so a restart loses none."""
+
+import asyncio
+import hashlib
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+from bot.chat.messages import Undeliverable
+from bot.chat.outbox import Outbox
+from bot.chat.reply import Reply
+from bot.rounds.notifier import Entry, Teller, about, outcome, topic
+from bot.rounds.replies import boards, news, verdicts
+from engine import Engine, Refusal
+from engine.common.concurrency import stop, wait_for
+from engine.rounds import scheduler as conductor
+from engine.rounds.round import Phase, Readiness
+from engine.rounds.store import Contest
+from engine.rounds.todo import recapped
+
+log = logging.getLogger(__name__)
+
+BOARD_SECONDS = 6.0  # between edits; Telegram allows a group 20 messages a minute
+RETRY_SECONDS = 15.0
+
+Duty = Callable[[Contest], Awaitable[None]]
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
+
+
+class Announcer:
+    def __init__(self, engine: Engine, outbox: Outbox, teller: Teller) -> None:
+        self._engine, self._rounds, self._outbox, self._teller = engine, engine.rounds, outbox, teller
+        self._busy: dict[tuple[int, Duty], asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        """Duties run side by side, so that thirty recaps or a slow picture do not hold up an announcement."""
+        store = self._rounds.store
+        try:
+            while True:
+                changed = store.changed.next
+                own = [x for x in await store.awake() if x.round.place.group.startswith(f"{self._outbox.platform}:")]
+                self._busy = {key: task for key, task in self._busy.items() if not task.done()}
+                for contest in own:
+                    for duty in (self._to_group, self._board, self._to_organiser, self._to_members):
+                        if (contest.id, duty) not in self._busy:
+                            self._busy[contest.id, duty] = asyncio.create_task(self._attempt(duty, contest))
+                await wait_for(changed, conductor.TICK_SECONDS if own else None)
+        finally:
+            await stop(*self._busy.values())
+
+    async def _attempt(self, duty: Duty, contest: Contest) -> None:
+        try:
+            try:
+                await duty(contest)
+            except Undeliverable as error:  # a closed topic may open again
+                if "trouble" not in contest.round.said:
+                    await self._teller.note(contest, "trouble", str(error))
+                await asyncio.sleep(4 * RETRY_SECONDS)
+        except Exception as error:
+            log.warning("Round %s: a message was not sent, and will be tried again: %r", contest.id, error)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _post(self, contest: Contest, subject: str, said: str, reply: Reply) -> None:
+        await self._outbox.post(contest.round.place.chat, contest.round.place.channel, reply)
+        contest.round.said.pop("trouble", None)
+        await self._teller.note(contest, subject, said)
+
+    async def _tell(self, contest: Contest, user: str, subject: str, said: str, reply: Reply) -> list[str]:
+        """Somebody who takes no private messages can still ask with /practice status or recap."""
+        try:
+            sent = await self._outbox.tell(user, reply) if user.startswith(f"{self._outbox.platform}:") else []
+        except Undeliverable:
+            sent = []
+        await self._teller.note(contest, subject, said)
+        return sent
+
+    async def _to_group(self, contest: Contest) -> None:
+        played, now, said = contest.round, self._engine.clock(), contest.round.said
+        plan = _digest(played.name, played.starts_at, played.rules)
+        if played.called_off:
+            if "called off" not in said:
+                await self._post(contest, "called off", "", news.called_off(contest))
+        elif "invitation" not in said or (played.phase is Phase.SCHEDULED and said["invitation"] != plan):
+            await self._post(contest, "invitation", plan, news.invitation(contest, "invitation" in said))
+        elif played.phase is Phase.SCHEDULED:
+            if played.held_since and said.get("held") != plan:
+                await self._post(contest, "held", plan, news.held(contest))
+        else:
+            await self._while_coding(contest, plan, now)
+            await self._after_coding(contest)
+
+    async def _while_coding(self, contest: Contest, plan: str, now: float) -> None:
+        played, said = contest.round, contest.round.said
+        problems = _digest([each.number for each in played.open_problems])
+        if "problems" not in said or (said["problems"] != problems and played.phase is Phase.CODING):
+            headline = "The problems have changed." if "problems" in said else "🚀 It has begun!"
+            reply = news.problems(contest, await self._rounds.booklet(contest), headline)
+            said.setdefault("plan", plan)
+            await self._post(contest, "problems", problems, reply)
+        if played.phase is Phase.CODING and said["plan"] != plan:
+            await self._post(contest, "plan", plan, news.new_times(contest))
+        is_near = played.starts_at < played.ends_at - news.WARNING_SECONDS <= now < played.ends_at
+        if played.phase is Phase.CODING and is_near and said.get("warning") != str(played.ends_at):
+            await self._post(contest, "warning", str(played.ends_at), news.ten_minutes_left(contest, now))
+        for each in played.open_problems:
+            if said.setdefault(f"revision {each.number}", str(each.revision)) != (wanted := str(each.wanted)):
+                await self._post(
+                    contest, f"revision {each.number}", wanted, news.rejudging(contest, played.letter(each.number))
+                )
+
+    async def _after_coding(self, contest: Contest) -> None:
+        played, said = contest.round, contest.round.said
+        if played.phase is Phase.HACKING and said.get("hacking") != str(played.hacks_end_at):
+            await self._post(contest, "hacking", str(played.hacks_end_at), news.hack_phase(contest))
+        if played.is_past and "end" not in said:
+            await self._post(contest, "end", "", news.time_is_up(contest))
+        if played.phase is Phase.OVER and self._is_settled(contest):
+            table = self._rounds.standings(contest)
+            best = _digest([(row.rank, row.score) for row in table.rows if row.rank <= news.PODIUM])
+            if said.get("final") != best:
+                reply = news.final(contest, table, await self._rounds.worst_input(contest), "final" in said)
+                await self._post(contest, "final", best, reply)
+
+    def _is_settled(self, contest: Contest) -> bool:
+        return not any(each.bears_on_standings for each in self._rounds.conductor.chores_of(contest))
+
+    async def _board(self, contest: Contest) -> None:
+        played, table = contest.round, self._rounds.standings(contest)
+        content = _digest(played.name, boards.state(contest, table), played.rules.hack_minutes, table)
+        if "problems" not in played.said or played.said.get("board") == content:
+            return
+        started, reply = time.monotonic(), await asyncio.to_thread(boards.scoreboard, contest, table)
+        place = played.place
+        played.said["display"] = await self._outbox.display(
+            place.chat, place.channel, reply, played.said.get("display")
+        )
+        await self._teller.note(contest, "board", content)
+        await asyncio.sleep(started + BOARD_SECONDS - time.monotonic())
+
+    async def _to_organiser(self, contest: Contest) -> None:
+        played = contest.round
+        is_busy = any(x.readiness is Readiness.PREPARING or (x.is_open and not x.can_judge) for x in played.problems)
+        ready = _digest(
+            [(x.readiness, x.revision, x.notes[:1] and x.notes[0][:40]) for x in played.problems],
+            "trouble" in played.said,
+        )
+        if played.problems and not is_busy and played.said.get("readiness") != ready:
+            await self._tell(contest, played.organiser, "readiness", ready, verdicts.status(contest, played.organiser))
+        for each in contest.submissions if verdicts.sees_flags(contest, played.organiser) else []:
+            if (flag := verdicts.flag(contest, each)) and played.said.get(f"flag {each.number}") != _digest(flag):
+                reply = Reply(news.title(contest), notes=[flag])
+                await self._tell(contest, played.organiser, f"flag {each.number}", _digest(flag), reply)
+
+    async def _to_members(self, contest: Contest) -> None:
+        entries: list[Entry] = [*contest.submissions, *contest.hacks]
+        for entry in entries:
+            told = outcome(contest, entry)
+            is_new = told and contest.round.said.get(topic(entry)) != told
+            if told and is_new and not self._teller.is_answering(contest, entry.user):
+                await self._tell(contest, entry.user, topic(entry), told, about(contest, entry))
+        if contest.round.phase is Phase.OVER and self._is_settled(contest):
+            for user in dict.fromkeys(each.user for each in contest.submissions if each.has_code and not each.upsolves):
+                if f"recap {user}" not in contest.round.said and self._teller.is_recap_ready(contest, user):
+                    await self._recap(contest, user)
+
+    async def _recap(self, contest: Contest, user: str) -> None:
+        try:
+            await self._rounds.embargo.require_free(user)
+        except Refusal:  # it waits until their next round is over
+            return
+        for each in recapped(contest, user):
+            subject = f"recap {user} {each.number}"
+            if subject not in contest.round.said and (
+                result := await self._rounds.playing.counterexample(contest, each)
+            ):
+                reply, job = await self._teller.finding(contest, each, result)
+                sent = await self._tell(contest, user, subject, "", reply)
+                if job:
+                    await self._engine.history.note_messages(job, user, sent)
+        await self._tell(contest, user, f"recap {user}", "", self._teller.summary(contest, user))

@@ -1,0 +1,107 @@
+"""`/hack`: list the passing solutions, show one, or try to break it."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+
+from bot.chat.command import Command, privately
+from bot.chat.messages import Message, Turn
+from bot.chat.reply import Block, File, Reply
+from bot.chat.roles import Role
+from bot.chat.uploads import pasted
+from bot.intake.message_reader import read_message
+from bot.intake.message_text import is_code
+from bot.rounds.finder import Finder
+from bot.rounds.notifier import Teller
+from bot.rounds.options import Options
+from engine import Engine, Program, Refusal
+from engine.common.texts import clip
+from engine.core.program import languages_of
+from engine.core.snippets import split_fenced
+from engine.rounds.hacks import SEEDS
+from engine.rounds.round import Attack, Submission
+from engine.rounds.store import Contest
+
+_LISTED_CHARACTERS = 1200
+
+
+class Hacks:
+    def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
+        self._rounds, self._finder, self._teller = engine.rounds, finder, teller
+        self.commands = {"hack": Command(self._hack, privately, slow=True, resumes=True, in_any_channel=True)}
+
+    async def _hack(self, turn: Turn) -> Reply | None:
+        message, playing = turn.message, self._rounds.playing
+        # The first line names the solution, and what follows is an input or a generator.
+        first, body = re.split(r"\n|(?=```)|$", message.text, maxsplit=1)
+        options = Options.read(message, first)
+        contest = await self._finder.meant(message, options, to_play=True)
+        if turn.user != contest.round.organiser:
+            playing.require_member(contest, turn.user)
+        await self._rounds.embargo.require_free(turn.user, besides=contest.round)
+        if len(options.words) > 1:
+            raise Refusal("Put the solution's number after /hack, and the input on the lines below or in a file.")
+        visible, number = playing.visible(contest), options.number("target", next(iter(options.words), None))
+        attack = await _attack(message, body)
+        if number is None:
+            if attack:
+                raise Refusal("Say which solution that is meant to break, as in /hack 12. /hack alone lists them.")
+            return await self._list(contest, visible)
+        target = contest.submission(number)
+        if attack:
+            with self._teller.answering(contest, turn.user):
+                hack = await playing.hack(contest, turn.user, target, attack, message.sent_at)
+                await self._teller.answer(turn, contest, hack, f"⏳ Trying it on solution {number}")
+            return None
+        if target not in visible:
+            raise Refusal(f"Solution {number} is not one that passes now. /hack lists those.")
+        code = await self._rounds.store.code(contest, target)
+        name = _file_name(contest, target, code)
+        return Reply(f"Solution {number}", _whose(contest, target), [Block("", code.source, file=name)])
+
+    async def _list(self, contest: Contest, visible: list[Submission]) -> Reply:
+        if not visible:
+            raise Refusal("No solution passes, so there is nothing to hack.")
+        lines = [f"{each.number}) {_whose(contest, each)}" for each in visible]
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("authors.txt", "\n".join(lines))
+            for each in visible:
+                code = await self._rounds.store.code(contest, each)
+                archive.writestr(_file_name(contest, each, code), code.source)
+        if sum(map(len, lines)) > _LISTED_CHARACTERS:
+            lines = [
+                f"{contest.round.letter(problem)}: {', '.join(str(x.number) for x in visible if x.problem == problem)}"
+                for problem in dict.fromkeys(each.problem for each in visible)
+            ]
+        how = f"/hack N shows solution N. Add an input to try it, or a generator, which gets the seeds 1 to {SEEDS}."
+        return Reply(
+            "Passing solutions",
+            contest.round.name,
+            notes=lines,
+            fine_print=[how],
+            files=[File("solutions.zip", buffer.getvalue())],
+        )
+
+
+def _whose(contest: Contest, submission: Submission) -> str:
+    letter, name = contest.round.letter(submission.problem), contest.round.members[submission.user].name
+    return f"{letter} · {submission.language} · {clip(name, 24)}"
+
+
+def _file_name(contest: Contest, submission: Submission, code: Program) -> str:
+    return f"{contest.round.letter(submission.problem)}-{submission.number}{code.suffix}"
+
+
+async def _attack(message: Message, body: str) -> Attack | None:
+    sent = message.uploads or (message.quoted.uploads if message.quoted else [])
+    files = [x if x.role or languages_of(x.name) else replace(x, role=Role.INPUT) for x in sent]
+    if body.strip() and not is_code(body):
+        files.append(pasted("input.txt", next(iter(split_fenced(body)[0]), body), Role.INPUT))
+    draft = await read_message(body if is_code(body) else "", files)
+    if len(draft.programs) + (draft.input is not None) > 1:
+        raise Refusal("Send one input or one generator at a time.")
+    if draft.programs:
+        return Attack(generator=Program.from_file(draft.programs[0].name, draft.programs[0].content))
+    return Attack(input=draft.input) if draft.input is not None else None

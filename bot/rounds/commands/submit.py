@@ -1,0 +1,112 @@
+"""`/submit`, and a file that a member sends in private while their round runs."""
+
+import secrets
+from typing import NamedTuple
+
+from bot.chat.command import Audience, Command, privately
+from bot.chat.messages import Message, Turn
+from bot.chat.reply import Button, Reply, notice
+from bot.intake.message_reader import add_quoted, read_message
+from bot.intake.message_text import is_code
+from bot.rounds.finder import Finder
+from bot.rounds.notifier import Teller
+from bot.rounds.options import Options
+from engine import Engine, Program, Refusal
+from engine.core.program import find_language, source_languages, supported_files
+from engine.core.snippets import split_code
+from engine.rounds.problem_set import MOST_PROBLEMS
+from engine.rounds.round import Phase
+from engine.rounds.store import Contest
+
+CHOICE_SECONDS = 300  # for which a file with no letter keeps its time
+
+
+class _Unsorted(NamedTuple):
+    user: str
+    asked_at: float
+    round: int
+    code: Program
+    sent_at: float
+
+
+def options_beside_code(message: Message) -> Options:
+    return Options.read(message, split_code(message.text)[1] if is_code(message.text) else message.text, strict=False)
+
+
+async def one_program(engine: Engine, message: Message, options: Options) -> Program:
+    draft = await read_message(message.text if is_code(message.text) else "", message.uploads, message.language)
+    if message.quoted and not draft.programs:
+        draft = await add_quoted(draft, *message.quoted)
+    if len(draft.programs) != 1:
+        raise Refusal(f"Attach one source file ({supported_files()}), with the problem's letter.")
+    [(name, content, _)] = draft.programs
+    # A bare C is a problem's letter.
+    said = [found for word in options.words if len(word) > 1 and (found := find_language(word))]
+    suitable = next((each for each in said if each in source_languages(name, content)), None)
+    language = draft.language or options.named.get("lang") or options.named.get("language") or suitable
+    return await engine.program(message.user, name, content, language)
+
+
+class Submitting:
+    def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
+        self._engine, self._rounds, self._finder, self._teller = engine, engine.rounds, finder, teller
+        self._unsorted: dict[str, _Unsorted] = {}
+        self.commands = {"submit": Command(self._submit, _in_private, slow=True, resumes=True, in_any_channel=True)}
+        self.buttons = {"letter": Command(self._choose, privately, slow=True, in_any_channel=True)}
+
+    async def concerns(self, message: Message) -> bool:
+        """Whether a private message with no command holds a solution, and was sent while its sender was coding."""
+        if message.command or message.group or not (message.uploads or is_code(message.text)):
+            return False
+        sent_at = min(message.sent_at, self._engine.clock())
+        rounds = [each.round for each in await self._rounds.store.awake() if message.user in each.round.members]
+        return any(x.phase is not Phase.SCHEDULED and x.starts_at <= sent_at < x.ends_at for x in rounds)
+
+    async def _submit(self, turn: Turn) -> Reply | None:
+        message, options = turn.message, options_beside_code(turn.message)
+        sent_at = min(message.sent_at, self._engine.clock())
+        contest = await self._finder.meant(message, options, to_play=True)
+        self._rounds.playing.require_member(contest, turn.user)
+        if contest.round.phase is Phase.SCHEDULED:
+            raise Refusal(f"{contest.round.name} has not begun.")
+        code = await one_program(self._engine, message, options)
+        if options.letter:
+            await self._judge(turn, contest, options.letter, code, sent_at)
+            return None
+        # A file's name is no guide: many call every solution a.cpp, and a wrong guess would cost twenty minutes.
+        now, key = self._engine.clock(), secrets.token_hex(4)
+        self._unsorted = {key: x for key, x in self._unsorted.items() if now < x.asked_at + CHOICE_SECONDS}
+        if sum(each.user == turn.user for each in self._unsorted.values()) >= MOST_PROBLEMS:
+            raise Refusal("Send the file with the caption /submit and its problem's letter.")
+        self._unsorted[key] = _Unsorted(turn.user, now, contest.id, code, sent_at)
+        letters = [contest.round.letter(each.number) for each in contest.round.open_problems]
+        buttons = [Button(letter, f"letter {key} {letter}") for letter in letters]
+        return notice(
+            f"Which problem of {contest.round.name} is {code.name} for? Its time holds for five minutes.", *buttons
+        )
+
+    async def _choose(self, turn: Turn) -> None:
+        key, letter = turn.message.text.split()
+        unsorted = self._unsorted.get(key)
+        if not unsorted or unsorted.user != turn.user or self._engine.clock() > unsorted.asked_at + CHOICE_SECONDS:
+            raise Refusal("I no longer have that file. Send it again, with /submit and its letter.")
+        del self._unsorted[key]
+        contest = await self._finder.numbered(turn.message, unsorted.round)
+        await self._judge(turn, contest, letter, unsorted.code, unsorted.sent_at)
+
+    async def _judge(self, turn: Turn, contest: Contest, letter: str, code: Program, sent_at: float) -> None:
+        problem = self._rounds.problem(contest, letter)
+        with self._teller.answering(contest, turn.user):
+            submission = await self._rounds.playing.submit(contest, turn.user, problem, code, sent_at)
+            minute = int(submission.sent_at - contest.round.starts_at) // 60
+            when = "" if submission.upsolves else f", sent in minute {minute}"
+            await self._teller.answer(turn, contest, submission, f"⏳ Judging solution {submission.number}{when}")
+
+
+async def _in_private(message: Message) -> Audience:
+    if message.is_public:
+        delete = "Everyone here can read that, so delete it. " * bool(
+            message.uploads or message.quoted or is_code(message.text)
+        )
+        raise Refusal(f"{delete}Send /submit to me in a private chat.")
+    return Audience.SENDER

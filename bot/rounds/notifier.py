@@ -1,0 +1,108 @@
+"""What each member has yet to be told. A command that waits for it answers in place; otherwise it goes by DM."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.chat.messages import Turn
+from bot.chat.reply import Button, Reply
+from bot.replies.results import reply_to
+from bot.rounds.replies import verdicts
+from bot.rounds.replies.news import title
+from engine import Engine, Refusal, Result
+from engine.rounds.round import Hack, Status, Submission
+from engine.rounds.store import Contest
+from engine.rounds.todo import needs_examining, recapped
+
+Entry = Submission | Hack
+
+
+def topic(entry: Entry) -> str:
+    return f"{'hack' if isinstance(entry, Hack) else 'verdict'} {entry.user} {entry.number}"
+
+
+def outcome(contest: Contest, entry: Entry) -> str | None:
+    """None while it is at work. It changes exactly when there is something new to tell."""
+    if isinstance(entry, Hack):
+        return entry.message and "ended"
+    judged = entry.judgement
+    return f"{judged.status} {judged.verdict}" if judged and not contest.is_due(entry) else None
+
+
+def about(contest: Contest, entry: Entry) -> Reply:
+    if isinstance(entry, Hack):
+        return verdicts.hack_outcome(contest, entry)
+    return verdicts.verdict(contest, entry, is_changed=topic(entry) in contest.round.said)
+
+
+class Teller:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._rounds = engine, engine.rounds
+        self._waiting: Counter[tuple[int, str]] = Counter()
+
+    def is_answering(self, contest: Contest, user: str) -> bool:
+        return self._waiting[contest.id, user] > 0
+
+    @contextlib.contextmanager
+    def answering(self, contest: Contest, user: str) -> Iterator[None]:
+        """Keep the announcer from sending what a command is about to."""
+        self._waiting[contest.id, user] += 1
+        try:
+            yield
+        finally:
+            self._waiting -= Counter([(contest.id, user)])
+
+    async def answer(self, turn: Turn, contest: Contest, entry: Entry, meanwhile: str) -> None:
+        problem = contest.round.problem(entry.problem) if isinstance(entry, Submission) else None
+        if turn.ticket:  # the round has it now
+            await self._engine.inbox.close(turn.ticket)
+        await turn.meanwhile(meanwhile)
+        await self._rounds.playing.until(lambda: outcome(contest, entry) or (problem and not problem.is_open))
+        if not (told := outcome(contest, entry)):
+            raise Refusal("That problem was withdrawn, so the solution was not judged.")
+        await turn.thread.finish(about(contest, entry))
+        await self.note(contest, topic(entry), told)
+
+    async def note(self, contest: Contest, subject: str, said: str) -> None:
+        contest.round.said[subject] = said
+        await self._rounds.store.save(contest)
+
+    def is_recap_ready(self, contest: Contest, user: str) -> bool:
+        return not any(contest.is_due(each) or needs_examining(contest, each) for each in recapped(contest, user))
+
+    def summary(self, contest: Contest, user: str) -> Reply:
+        table = self._rounds.standings(contest)
+        row = next((row for row in table.rows if row.user == user), None)
+        place = f"Place {row.rank} of {len(table.rows)}: {row.solved} solved, {row.penalty} min." if row else ""
+        rejected = [
+            each
+            for each in contest.submissions
+            if each.user == user and each.status is Status.REJECTED and each.has_code
+        ]
+        earlier = [each for each in rejected if each not in recapped(contest, user)][-20:]
+        return Reply(
+            f"Your recap of {title(contest)}",
+            notes=[
+                *filter(None, [place]),
+                f"To upsolve, use /submit, with round={contest.id} once a later one begins.",
+            ],
+            fine_print=["The buttons show the minimal inputs of your other rejected solutions."] * bool(earlier),
+            buttons=[
+                Button(f"{contest.round.letter(x.problem)}: solution {x.number}", f"reveal {contest.id} {x.number}")
+                for x in earlier
+            ],
+        )
+
+    async def finding(self, contest: Contest, submission: Submission, result: Result) -> tuple[Reply, str | None]:
+        """With evidence, it goes into the user's history, and that job's id is returned too."""
+        reply = await asyncio.to_thread(reply_to, result, submission.name)  # it may draw a picture
+        lead = "It passed the round's tests, but a stress test found this:" * (submission.status is Status.PASSED)
+        reply = replace(reply, subject=verdicts.subject(contest, submission), lead=lead)
+        if not result.evidence:
+            return reply, None
+        job = await self._rounds.release(contest, submission, result)
+        settings = await self._engine.groups.settings(contest.round.place.group)
+        hint = [Button("💡 Hint", f"hint {job} 1")] * (settings.hints and self._engine.settings.has_model)
+        return replace(reply, buttons=[*hint, Button("Wrong verdict?", f"doubt {job}")]), job

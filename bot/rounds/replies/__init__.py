@@ -1,0 +1,1 @@
+"""A round's announcements, verdicts and scoreboards, laid out as replies."""

@@ -1,0 +1,131 @@
+"""What a round's group is told."""
+
+from bot.chat.reply import Block, Button, File, Moment, Reply
+from engine.common.days import duration
+from engine.common.texts import clip, count
+from engine.rounds.round import MINUTE, Round
+from engine.rounds.service import Breaker
+from engine.rounds.standings import ATTEMPT_MINUTES, Standings
+from engine.rounds.store import Contest
+
+WARNING_SECONDS = 10 * MINUTE
+
+PODIUM = 3
+
+
+def title(contest: Contest) -> str:
+    return f"Round {contest.id}: {contest.round.name}"
+
+
+def join_button(contest: Contest, label: str = "Join") -> Button:
+    return Button(label, f"join {contest.id}")
+
+
+def how_to_submit(played: Round) -> str:
+    if played.place.group.startswith("discord:"):
+        return "Send solutions with /submit. Only you see them."
+    return "Send each solution to me in a private chat, as a file with the caption /submit and its letter."
+
+
+def rules(played: Round) -> list[str]:
+    chosen = played.rules
+    lines = [f"ICPC rules: most solved, then least time, with {ATTEMPT_MINUTES} minutes for each rejected attempt."]
+    if chosen.reveal_minutes is None:
+        lines.append("Failing inputs stay hidden until the end.")
+    else:
+        lines.append(f"Seeing your failing input costs {count(chosen.reveal_minutes, 'minute')}.")
+    if chosen.freeze_minutes:
+        lines.append(f"The scoreboard freezes {duration(chosen.freeze_minutes * MINUTE)} before the end.")
+    if chosen.hack_minutes:
+        hacks = duration(chosen.hack_minutes * MINUTE)
+        lines.append(f"Then comes a hack phase of {hacks}, in which the members can read all passing solutions.")
+    return lines
+
+
+def invitation(contest: Contest, is_changed: bool) -> Reply:
+    played = contest.round
+    return Reply(
+        f"🏁 {title(contest)}",
+        lead="The plan has changed." * is_changed,
+        times=[Moment("Starts", played.starts_at), Moment("Ends", played.ends_at)],
+        notes=rules(played),
+        fine_print=["While it runs, its members' /stress, hints and history are paused, in private chats too."],
+        buttons=[join_button(contest)],
+    )
+
+
+def held(contest: Contest) -> Reply:
+    return Reply(title(contest), notes=["Its problems are not ready yet. It starts when they are, at full length."])
+
+
+def called_off(contest: Contest) -> Reply:
+    return Reply(f"{title(contest)} is called off", notes=[contest.round.called_off])
+
+
+def problems(contest: Contest, booklet: bytes, headline: str) -> Reply:
+    played = contest.round
+    # The page has every link, and a message only so many characters.
+    with_links = sum(len(each.link or "") for each in played.open_problems) < 900
+    listed = [
+        f"{played.letter(each.number)}) {clip(each.title, 40)} {(each.link or '') * with_links}".strip()
+        for each in played.open_problems
+    ]
+    return Reply(
+        f"{headline} {title(contest)}".strip(),
+        times=[] if played.is_past else [Moment("Ends", played.ends_at)],
+        notes=[*listed, how_to_submit(played)],
+        fine_print=["The tests were made for this round. Passing them is not the judge's Accepted."],
+        files=[File("problems.html", booklet)],
+        buttons=[join_button(contest)],
+    )
+
+
+def new_times(contest: Contest) -> Reply:
+    times = [Moment("Ends", contest.round.ends_at)]
+    return Reply(title(contest), lead="The plan has changed.", times=times, notes=rules(contest.round))
+
+
+def ten_minutes_left(contest: Contest, now: float) -> Reply:
+    """After a restart, fewer may be left."""
+    left = duration(contest.round.ends_at - now)
+    return Reply(f"⏰ {left} left in {contest.round.name}", times=[Moment("Ends", contest.round.ends_at)])
+
+
+def hack_phase(contest: Contest) -> Reply:
+    return Reply(
+        f"⚔️ Coding has ended in {contest.round.name}",
+        times=[Moment("Hacking ends", contest.round.hacks_end_at)],
+        notes=["/hack shows the passing solutions. Break one with an input or a generator, and you score a point."],
+    )
+
+
+def time_is_up(contest: Contest) -> Reply:
+    work = "stress-tested" if contest.round.rules.hack_minutes else "judged"
+    return Reply(
+        f"🔔 {contest.round.name} has ended",
+        times=[Moment("Ended", contest.round.hacks_end_at)],
+        notes=[f"The standings are final once every solution has been {work}."],
+    )
+
+
+def podium(table: Standings) -> list[str]:
+    best = [row for row in table.rows if row.rank <= PODIUM and row.solved][:10]
+    return [f"{row.rank}) {row.solved} solved, {row.penalty} min · {clip(row.name, 30)}" for row in best]
+
+
+def final(contest: Contest, table: Standings, worst: Breaker | None, is_changed: bool) -> Reply:
+    blocks = [Block("", "\n".join(podium(table)) or "Nobody solved a problem.")]
+    if worst:
+        heading = f"The input that broke the most solutions: at least {worst.solutions}, of problem {worst.letter}"
+        blocks += [Block(heading, worst.case.input, file="input.txt")]
+        blocks += [Block("A right output", answer, file="expected.txt") for answer in list(worst.case.answers)[:1]]
+    return Reply(
+        f"🏆 {'New' if is_changed else 'Final'} standings of {contest.round.name}",
+        blocks=blocks,
+        fine_print=["Members get their minimal counterexamples privately. /submit stays open for upsolving."],
+        buttons=[Button("My recap", f"recap {contest.id}"), join_button(contest, "Join to upsolve")],
+    )
+
+
+def rejudging(contest: Contest, letter: str) -> Reply:
+    return Reply(title(contest), notes=[f"Problem {letter} is being rejudged. Anyone whose verdict changes is told."])

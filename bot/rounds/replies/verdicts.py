@@ -1,0 +1,127 @@
+"""What a member is told about a submission or hack, and the organiser about the round."""
+
+from bot.chat.reply import Block, Button, Moment, Reply
+from bot.rounds.replies.news import title
+from engine.common.texts import clip, count
+from engine.judge.wording import VERDICT_NAMES
+from engine.rounds.round import Hack, Origin, Phase, Readiness, RoundProblem, Status, Submission
+from engine.rounds.store import Contest
+
+_ORIGINS = {
+    Origin.SAMPLE: ", which is a sample",
+    Origin.HACK: ", which came from a hack",
+    Origin.SEARCH: ", which a stress test found",
+}
+_READINESS = {
+    Readiness.UNREAD: "❓ needs its statement",
+    Readiness.PREPARING: "⏳ being prepared",
+    Readiness.WAITING: "⏸ waiting, and tried again every 10 minutes",
+    Readiness.FAILED: "❌ not ready",
+    Readiness.WITHDRAWN: "withdrawn",
+}
+_MOST_FLAGS = 8
+
+
+def subject(contest: Contest, submission: Submission) -> str:
+    played = contest.round
+    problem = f"{played.letter(submission.problem)}) {played.problem(submission.problem).title}"
+    return f"Solution {submission.number}: {submission.name} · {problem}"
+
+
+def headline(submission: Submission) -> str:
+    judged = submission.judgement
+    if judged is None:
+        return "Being judged"
+    if judged.status is Status.PASSED:
+        return f"✅ Passed {count(judged.passed, 'test')}"
+    if judged.verdict and judged.origin:
+        return f"❌ {VERDICT_NAMES[judged.verdict]} on test {judged.position}{_ORIGINS.get(judged.origin, '')}"
+    return "🛠️ It does not compile" if judged.status is Status.COMPILE_ERROR else "⚠️ Not judged"
+
+
+def verdict(contest: Contest, submission: Submission, is_changed: bool) -> Reply:
+    """Nothing that the program printed is shown, since it has read hidden inputs."""
+    played, judged = contest.round, submission.judgement
+    assert judged
+    blocks, buttons = [], []
+    notes = ["This is upsolving, so the standings stay as they are."] * submission.upsolves
+    if judged.status is Status.PASSED:
+        notes += ["On another, a failure could not be confirmed. It counts as a pass."] * (len(judged.doubts) == 1)
+        notes += ["On others, failures could not be confirmed. It counts as a pass."] * (len(judged.doubts) > 1)
+        notes += ["The round's large tests have expired, so a slow solution passes."] * played.has_expired
+        notes.append("They are this round's tests, so the judge may still reject it.")
+    elif judged.verdict:
+        price = played.rules.reveal_minutes
+        if played.is_past:
+            buttons = [Button("Show the minimal input", f"reveal {contest.id} {submission.number}")]
+        elif played.phase is Phase.CODING and price is not None:
+            buttons = [Button(f"Reveal the input (+{price} min)", f"reveal {contest.id} {submission.number}")]
+            notes.append(
+                f"Revealing its minimal form adds {count(price, 'minute')}, if you go on to solve the problem."
+            )
+        else:
+            notes.append("The input stays hidden until the round ends.")
+    elif judged.status is Status.COMPILE_ERROR:
+        blocks = [Block("", judged.detail)]
+        notes.append("This costs nothing.")
+    else:
+        notes += [judged.detail, "This is neither a pass nor a penalty."]
+    lead = f"The verdict has changed, in {played.name}:" * is_changed
+    return Reply(headline(submission), subject(contest, submission), blocks, notes, lead=lead, buttons=buttons)
+
+
+def hack_outcome(contest: Contest, hack: Hack) -> Reply:
+    target = contest.submission(hack.target)
+    ending = "The hack did not succeed" if hack.case is None else "⚔️ The hack succeeded"
+    about = f"Solution {target.number}, of problem {contest.round.letter(target.problem)}"
+    return Reply(ending, about, notes=[hack.message or ""])
+
+
+def flag(contest: Contest, submission: Submission) -> str | None:
+    """What the organiser should know about it."""
+    judged, examined = submission.judgement, submission.examination
+    if not judged or submission.upsolves or not submission.has_code:
+        return None
+    reasons = [judged.detail] if judged.status is Status.UNJUDGED else judged.doubts[:1]
+    reasons += [examined.flag] if examined and examined.flag and examined.revision == judged.revision else []
+    if not reasons:
+        return None
+    standing = {Status.PASSED: "counts as a pass", Status.REJECTED: "is rejected"}.get(judged.status, "was not judged")
+    played = contest.round
+    whose = f"{played.letter(submission.problem)}, by {clip(played.members[submission.user].name, 24)}"
+    return f"⚑ Solution {submission.number} ({whose}) {standing}. {'; '.join(reasons)}".rstrip(".") + "."
+
+
+def sees_flags(contest: Contest, user: str) -> bool:
+    """To somebody who plays, they would give away frozen verdicts and whom to hack."""
+    return contest.round.is_past or user not in contest.round.members
+
+
+def status(contest: Contest, user: str, lead: str = "") -> Reply:
+    played = contest.round
+    lines = [_readiness(played.letter(each.number), each) for each in played.problems]
+    flags = [text for each in contest.submissions if (text := flag(contest, each)) and sees_flags(contest, user)]
+    advice = ["It has no problem yet. Add some with /practice add, which also works in our private chat."] * (not lines)
+    states = {each.readiness for each in played.problems}
+    if Readiness.UNREAD in states:
+        advice.append("Send a statement with /practice add, the problem's link and the file.")
+    if Readiness.FAILED in states:
+        advice.append("/practice rejudge tries again, and /practice remove drops a problem.")
+    if trouble := played.said.get("trouble"):
+        advice.append(f"I could not post in the round's channel: {trouble}")
+    return Reply(
+        title(contest),
+        count(len(played.members), "member"),
+        lead=lead,
+        times=[Moment("Start", played.starts_at), Moment("End", played.ends_at)],
+        notes=[*lines, *flags[-_MOST_FLAGS:]],
+        fine_print=advice + [f"Earlier flags: {len(flags) - _MOST_FLAGS}."] * (len(flags) > _MOST_FLAGS),
+    )
+
+
+def _readiness(letter: str, problem: RoundProblem) -> str:
+    if problem.can_judge:
+        state = f"✅ {count(problem.tests, 'test')}, {problem.large_tests} large"
+    else:
+        state = _READINESS.get(problem.readiness, "⏳ being confirmed anew")
+    return " ".join([f"{letter}) {clip(problem.title, 60)} · {state}.", *problem.notes])
