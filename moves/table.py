@@ -136,6 +136,11 @@ MODULES: dict[str, str] = {
     "engine.texts": "engine.common.texts",
     "engine.tokens": "engine.judge.tokens",
     "engine.turns": "engine.jobs.turns",
+    "sandbox.backend": "sandbox.backends.backend",
+    "sandbox.bubblewrap": "sandbox.backends.bubblewrap",
+    "sandbox.choice": "sandbox.backends.choice",
+    "sandbox.docker_backend": "sandbox.backends.docker",
+    "sandbox.docker_image": "sandbox.backends.docker_image",
 }
 
 # Names that were changed, or that left their module. A changed signature leads to its adapter in `compat`.

@@ -1,9 +1,9 @@
 """How did this program end? Boxes, languages as data, and the runner inside a box."""
 
 import moves
-from sandbox.backend import Backend
+from sandbox.backends.backend import Backend
+from sandbox.backends.choice import BackendName, connect
 from sandbox.box import Box
-from sandbox.choice import BackendName, connect
 from sandbox.errors import CompileError, EngineDown, SandboxError, SandboxUnavailable
 from sandbox.languages import LANGUAGES, SANITIZER_EXIT_CODE, Language
 from sandbox.runs import MAX_RUN_MEMORY_MB, Call, Ending, Executable, Limits, Run

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from engine import Engine, Part, ProblemSource, Program, Request, Settings
-from sandbox.docker_backend import LABEL
+from sandbox.backends.docker import LABEL
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

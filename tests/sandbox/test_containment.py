@@ -235,11 +235,11 @@ async def test_a_named_runtime_is_used_and_never_replaced_by_a_weaker_one(docker
 
 async def test_a_container_that_was_never_started_is_swept_once_it_is_old(docker_backend, monkeypatch):
     backend, mark = await connect("docker", BASE_IMAGE), secrets.token_hex()
-    monkeypatch.setattr("sandbox.docker_backend.LABEL", label := f"stressbot.test.{mark}")
+    monkeypatch.setattr("sandbox.backends.docker.LABEL", label := f"stressbot.test.{mark}")
     with contextlib.closing(docker.from_env()) as client:
         client.api.create_container(BASE_IMAGE, "true", labels={label: "1"})
         for seconds, left in ((60, 1), (-5, 0)):
-            monkeypatch.setattr("sandbox.docker_backend.UNSTARTED_SECONDS", seconds)
+            monkeypatch.setattr("sandbox.backends.docker.UNSTARTED_SECONDS", seconds)
             await backend.sweep()
             assert len(client.api.containers(all=True, filters={"label": label})) == left
     await backend.close()

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from sandbox.backend import NOBODY, Backend
+from sandbox.backends.backend import NOBODY, Backend
 from sandbox.box import ENVIRONMENT, RUNNER_COMMAND, Channel
 from sandbox.errors import SandboxError, SandboxUnavailable
 from sandbox.runs import BOX_DISK_MB, BOX_PROCESSES, MIB

@@ -14,9 +14,9 @@ import docker
 import docker.errors
 import docker.types
 
-from sandbox.backend import NOBODY, Backend
+from sandbox.backends.backend import NOBODY, Backend
+from sandbox.backends.docker_image import Image
 from sandbox.box import ENVIRONMENT, RUNNER_COMMAND, Channel
-from sandbox.docker_image import Image
 from sandbox.errors import EngineDown, SandboxError, SandboxUnavailable
 from sandbox.runs import BOX_DISK_MB, BOX_MEMORY_MB, BOX_PROCESSES, MIB
 

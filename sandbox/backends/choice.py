@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from sandbox.backend import Backend
-from sandbox.bubblewrap import BubblewrapBackend
+from sandbox.backends.backend import Backend
+from sandbox.backends.bubblewrap import BubblewrapBackend
 from sandbox.errors import SandboxUnavailable
 
 BackendName = Literal["auto", "docker", "bubblewrap"]
@@ -15,7 +15,7 @@ async def connect(name: BackendName, base_image: str, runtime: str | None = None
         if runtime:
             raise SandboxUnavailable(f"The runtime {runtime} is set, which needs Docker and not bubblewrap.")
         return BubblewrapBackend()
-    from sandbox.docker_backend import DockerBackend  # the SDK is slow to import
+    from sandbox.backends.docker import DockerBackend  # the SDK is slow to import
 
     try:
         return await DockerBackend.connect(base_image, runtime)

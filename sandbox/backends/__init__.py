@@ -1,0 +1,1 @@
+"""Where a box comes from: Docker or bubblewrap."""
