@@ -40,10 +40,10 @@ class Run:
         async def send(at: int) -> tuple[float, float]:
             await asyncio.sleep(at * seconds / len(entries))
             user, entry, sent_at = f"member:{(first + at) % 90}", entries[at], time.time()
-            await self._rounds.playing.join(self._contest, user, user)
-            submission = await self._rounds.playing.submit(self._contest, user, entry.problem, entry.program, sent_at)
+            await self._rounds.members.join(self._contest, user, user)
+            submission = await self._rounds.members.submit(self._contest, user, entry.problem, entry.program, sent_at)
             self.sent.append((entry, submission))
-            await self._rounds.playing.until(lambda: submission.judgement)
+            await self._rounds.members.until(lambda: submission.judgement)
             return sent_at, time.time()
 
         times = await together(map(send, range(len(entries))))
@@ -67,17 +67,17 @@ async def measure(packages: list[Package], seed: int, data_dir: Path) -> None:
     ) as engine:
         rounds, started = engine.rounds, time.time()
         (await engine.sandbox()).keep_ready(engine.settings.ready_boxes)  # as `serve` does
-        conductor = asyncio.create_task(rounds.run())
+        scheduler = asyncio.create_task(rounds.run())
         try:
             offer = Offer(statements=[(each.folder.name, each.without_kit()) for each in packages])
             place, rules = Place(group="benchmark:group:1", chat="benchmark:1"), Rules(hack_minutes=1)
-            contest = await rounds.organising.create("Benchmark", place, "coach:1", started, rules, offer)
+            contest = await rounds.organiser.create("Benchmark", place, "coach:1", started, rules, offer)
             played = contest.round
-            await rounds.playing.until(lambda: all(x.readiness is not Readiness.PREPARING for x in played.problems))
+            await rounds.members.until(lambda: all(x.readiness is not Readiness.PREPARING for x in played.problems))
             print(f"Prepared in {time.time() - started:.0f} s")
             for problem in played.problems:
                 print(f"  {problem.title}: {problem.tests} tests, {problem.large_tests} large.", *problem.notes)
-            await rounds.playing.until(lambda: played.phase is Phase.CODING)
+            await rounds.members.until(lambda: played.phase is Phase.CODING)
             entries = [
                 Entry(problem, filed, program)
                 for package, problem in zip(packages, played.problems, strict=True)
@@ -93,11 +93,11 @@ async def measure(packages: list[Package], seed: int, data_dir: Path) -> None:
                 await run.rush(rest, 0)
             print(f"On the fixed tests:\n{run.tally()}")
             for _ in ("coding", "hacking"):
-                await rounds.organising.end(contest)
-            await rounds.playing.until(lambda: played.phase is Phase.OVER)
+                await rounds.organiser.end(contest)
+            await rounds.members.until(lambda: played.phase is Phase.OVER)
             print(f"After the bot's stress tests:\n{run.tally()}")
         finally:
-            await stop(conductor)
+            await stop(scheduler)
 
 
 def main(folder: Annotated[Path, typer.Argument(help="It holds the packages.")], seed: int = 0) -> None:

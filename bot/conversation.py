@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import AsyncIterator
 
 from bot.chat.command import Command, discreetly
-from bot.chat.delivery import Answering
+from bot.chat.delivery import Delivery
 from bot.chat.messages import DeliveryError, Message, Thread, Turn
 from bot.chat.outbox import Outbox
 from bot.chat.reply import Reply
 from bot.commands.buttons import JobButtons
-from bot.commands.job_runner import Stressing
-from bot.commands.kit import Moderation
-from bot.commands.personal import Personal
-from bot.commands.settings import SettingsDesk
-from bot.commands.stress import Asking
+from bot.commands.job_runner import JobRunner
+from bot.commands.kit import KitCommand
+from bot.commands.personal import PersonalCommands
+from bot.commands.settings import SettingsCommand
+from bot.commands.stress import StressCommand
 from bot.intake.drafts import Drafts
 from bot.replies.introduction import introduction
 from bot.rounds import Practice
@@ -32,15 +32,15 @@ SWEEP_SECONDS = 2.0
 class Conversation:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        drafts, stressing, self._practice = Drafts(), Stressing(engine), Practice(engine)
-        self._asking, personal = Asking(engine, drafts, stressing), Personal(engine, drafts, stressing)
-        self._answering = Answering(engine, self._asking.stored_job)
+        drafts, runner, self._practice = Drafts(), JobRunner(engine), Practice(engine)
+        self._stress, personal = StressCommand(engine, drafts, runner), PersonalCommands(engine, drafts, runner)
+        self._delivery = Delivery(engine, self._stress.stored_job)
         self._help = Command(self._introduce, discreetly, in_any_channel=True)
-        self._commands = {"start": self._help, "help": self._help} | self._asking.commands | personal.commands
-        self._commands |= Moderation(engine).commands | SettingsDesk(engine).commands | self._practice.commands
-        self._buttons = self._asking.buttons | personal.buttons | JobButtons(engine, stressing).buttons
+        self._commands = {"start": self._help, "help": self._help} | self._stress.commands | personal.commands
+        self._commands |= KitCommand(engine).commands | SettingsCommand(engine).commands | self._practice.commands
+        self._buttons = self._stress.buttons | personal.buttons | JobButtons(engine, runner).buttons
         self._buttons |= self._practice.buttons
-        self._conducting: list[asyncio.Task[None]] = []
+        self._scheduling: list[asyncio.Task[None]] = []
         self._tasks: set[asyncio.Task[object]] = set()
         self._at_once: Counter[str] = Counter()
         self._is_closing = False
@@ -49,7 +49,7 @@ class Conversation:
     @contextlib.asynccontextmanager
     async def attached(self, outbox: Outbox) -> AsyncIterator[None]:
         """While the block runs, do what the bot does unasked on that platform."""
-        self._conducting = self._conducting or [asyncio.create_task(self._engine.rounds.run())]
+        self._scheduling = self._scheduling or [asyncio.create_task(self._engine.rounds.run())]
         tasks = [asyncio.create_task(work) for work in (self._practice.announce(outbox), self._sweep(outbox))]
         self.outboxes[outbox.platform] = outbox
         try:
@@ -74,7 +74,7 @@ class Conversation:
             if not (command := await self._command(message)):
                 return
             if not is_too_many:
-                await self._answering.answer(message, thread, command)
+                await self._delivery.answer(message, thread, command)
                 return
             with contextlib.suppress(DeliveryError):
                 await thread.aside("I am still answering many of your messages. Send this one again afterwards.")
@@ -87,7 +87,7 @@ class Conversation:
         self._is_closing, hurry = True, hurry or asyncio.Event()
         waits = [asyncio.create_task(self._engine.queue.drain()), asyncio.create_task(wait_for(hurry, patience))]
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-        await stop(*waits, *self._conducting)
+        await stop(*waits, *self._scheduling)
         await self._engine.stop_jobs()
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=10)
@@ -97,7 +97,7 @@ class Conversation:
         while not self._is_closing:
             try:
                 for ticket in await self._engine.inbox.take_up(outbox.platform):
-                    task = asyncio.create_task(self._answering.resume(ticket, outbox, self._command))
+                    task = asyncio.create_task(self._delivery.resume(ticket, outbox, self._command))
                     self._tasks.add(task)
                     task.add_done_callback(self._tasks.discard)
             except Exception:
@@ -108,7 +108,7 @@ class Conversation:
         if await self._practice.is_submission(message):
             return self._commands["submit"]
         command = (self._buttons if message.pressed else self._commands).get(message.command)
-        if command and (message.command or await self._asking.concerns(message)):
+        if command and (message.command or await self._stress.concerns(message)):
             return command
         return None if message.group else self._help
 

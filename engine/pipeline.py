@@ -6,15 +6,15 @@ import time
 from engine.common.concurrency import Report
 from engine.common.errors import Refusal, if_stored
 from engine.core.kit import Kit
+from engine.core.order import supply_nothing
 from engine.core.problem import Problem
 from engine.core.request import Request
 from engine.core.result import Outcome, Result
 from engine.jobs.context import Context
-from engine.jobs.executor import no_desk
 from engine.jobs.model_help import ModelHelp
 from engine.jobs.shared_inputs import SharedInputs
 from engine.judge.solution import require_portable
-from engine.kits.queue import Preparations
+from engine.kits.preparations import Preparations
 from engine.models.budget import Payer
 from engine.stress.stress_order import Stressed, StressOrder
 
@@ -34,12 +34,12 @@ class Pipeline:
 
     async def run(self) -> Result:
         context, request = self._context, self._request
-        await context.labour.prepare(self._report)
+        await context.executor.prepare(self._report)
         # The default search is part of a job's time; a longer one that was asked for comes on top.
         async with context.deadline(max(0, (request.seconds or 0) - self._settings.search_seconds)) as deadline:
             order = await self._order(await self._ready_kit(), deadline)
             helping = self.problem and ModelHelp(context, request, self.problem, self._payer, deadline, self._report)
-            stressed = await context.labour.run(order, self._report, helping.supply if helping else no_desk)
+            stressed = await context.executor.run(order, self._report, helping.supply if helping else supply_nothing)
         if stressed.result.outcome is not Outcome.ERROR and request.shares:
             with if_stored("what a job found"):
                 await self._learn_from(stressed)
@@ -52,7 +52,7 @@ class Pipeline:
     async def _ready_kit(self) -> Kit | None:
         """Find the problem, and return its kit unless a model has yet to write one."""
         request, given = self._request, self._request.given
-        if entry := await self._context.catalogue.open(request.problem, self._payer, self._report):
+        if entry := await self._context.problems.open(request.problem, self._payer, self._report):
             self.problem, self._caveats = entry.problem, entry.caveats
             if entry.kit:
                 return entry.kit
@@ -89,6 +89,8 @@ class Pipeline:
             time_limit_seconds=request.time_limit_seconds or (problem.time_limit_seconds if problem else None),
             search_seconds=request.seconds or self._settings.search_seconds,
             shrink_seconds=self._settings.shrink_seconds,
+            search_tests=self._settings.search_tests,
+            shrink_tries=self._settings.shrink_tries,
             ends_at=time.time() + deadline - time.monotonic(),
             wants_evidence=request.evidence,
         )

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from engine import cluster
 from engine.common.concurrency import Report, silently
 from engine.common.days import DAY, Clock, midnight
 from engine.common.errors import Interrupted, Refusal, if_stored
@@ -18,7 +19,7 @@ from engine.core.result import Outcome, Result
 from engine.core.settings import Settings
 from engine.evidence.archive import read_zip
 from engine.evidence.replay import replay
-from engine.jobs.context import Context
+from engine.jobs.executor import Executor
 from engine.jobs.failures import as_result
 from engine.jobs.follow_ups import FollowUps
 from engine.jobs.groups import Groups
@@ -26,11 +27,12 @@ from engine.jobs.history import History
 from engine.jobs.inbox import Inbox
 from engine.jobs.queue import Job, JobQueue
 from engine.jobs.quotas import Account, Quotas
-from engine.kits.manager import KitDesk
-from engine.kits.queue import Preparations
+from engine.kits.manager import KitManager
+from engine.kits.preparations import Preparations
 from engine.models.budget import Payer
 from engine.pipeline import Pipeline
 from engine.problems.links import parse_link
+from engine.rounds.context import RoundContext
 from sandbox import Backend
 from storage import Database, StorageError
 
@@ -45,7 +47,7 @@ T = TypeVar("T")
 class Engine:
     """Use as an async context manager. One engine serves every user and platform."""
 
-    kits: KitDesk
+    kits: KitManager
     preparations: Preparations
     follow_ups: FollowUps
     history: History
@@ -53,13 +55,23 @@ class Engine:
     quotas: Quotas
     inbox: Inbox
     queue: JobQueue
-    _context: Context
+    _context: RoundContext
     _database: Database
 
     def __init__(
-        self, settings: Settings, judge_transport: "httpx.AsyncBaseTransport | None" = None, clock: Clock = time.time
+        self,
+        settings: Settings,
+        judge_transport: "httpx.AsyncBaseTransport | None" = None,
+        clock: Clock = time.time,
+        *,
+        executor: Executor | None = None,
+        backend: Backend | None = None,
     ) -> None:
-        """`judge_transport` carries requests to judges, in the place of the network."""
+        """`judge_transport` carries requests to judges, in the place of the network.
+
+        An `executor` or a `backend` replaces the one that the settings name. The engine closes it when it ends.
+        """
+        self._executor, self._backend = executor, backend
         self.settings, self._transport, self.clock = settings, judge_transport, clock
 
     async def __aenter__(self) -> Self:
@@ -67,12 +79,17 @@ class Engine:
             self._database = await Database.open(self.settings.database)
         except StorageError as error:
             raise Refusal(f"{error} Check STRESSBOT_DATA_DIR.") from None
-        self._context = Context(self.settings, self._database, self._transport, self.clock)
+        executor = self._executor or (cluster.dispatcher(self.settings) if self.settings.temporal_address else None)
+        context = RoundContext(self.settings, self._database, self._transport, self.clock, executor, self._backend)
+        self._context = context
         self.history, self.groups = self._context.history, self._context.groups
         self.quotas = Quotas(self.settings, self._database.jobs, self.groups, self.clock)
         self.queue = JobQueue(self.settings, self.quotas)
         self.inbox = Inbox(self._database.inbox)
-        self.kits, self.preparations = KitDesk(self._context), Preparations(self._context)
+        self.kits = KitManager(context.problems, context.library, context.backend)
+        self.preparations = Preparations(
+            self.settings, self._database, context.models.budget, context.problems, context.library, context.backend
+        )
         self.follow_ups = FollowUps(self._context, self.queue, self.preparations)
         return self
 
@@ -95,7 +112,7 @@ class Engine:
         if request.problem.link:
             parse_link(request.problem.link)
         if user:
-            await self._context.embargo.require_free(user)
+            await self._context.pause.require_free(user)
 
         known = await self.history.result(job_id) if job_id else None
 
@@ -183,14 +200,14 @@ class Engine:
         await database.scrub()
 
     async def problem(self, source: ProblemSource, report: Report = silently) -> Problem:
-        entry = await self._context.catalogue.look_up(source, Payer(), report)
+        entry = await self._context.problems.look_up(source, Payer(), report)
         if entry is None:
             raise Refusal("Give a problem's link or file.")
         return entry.problem
 
     async def scopes_with(self, link: str) -> list[str]:
         """Return the servers and chats that have a statement or a kit of their own for this link."""
-        return await self._context.catalogue.scopes_with(parse_link(link).url)
+        return await self._context.problems.scopes_with(parse_link(link).url)
 
     async def add_kit(self, source: ProblemSource, part: Part, report: Report = silently) -> Problem:
         return await self.kits.trust(source, part, report)

@@ -27,11 +27,11 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(autouse=True)
-def brief_searches(request, monkeypatch):
+def brief_searches(request, monkeypatch, isolated):
     """Proving an input minimal and a kit sound is most of a job's time, and few tests are about either."""
     if not (request.config.option.thorough or request.node.get_closest_marker("full_effort")):
-        monkeypatch.setattr("engine.stress.shrinker._BELOW_INPUTS", 12)
-        monkeypatch.setattr(auditioning, "_DRAWS", {"tiny": 30, "small": 30, "extreme": 10, "medium": 2})
+        monkeypatch.setenv("STRESSBOT_SHRINK_TRIES", "12")
+        monkeypatch.setenv("STRESSBOT_AUDITION_INPUTS", "72")
 
 
 _AUDITIONS = {}
@@ -42,7 +42,7 @@ def audition_each_kit_once(monkeypatch):
     """Many tests have a model write the same kit, and its audition would be most of their time."""
 
     async def remembered(backend, *arguments, **options):
-        key = repr((backend.name, auditioning._DRAWS, arguments, options))
+        key = repr((backend.name, arguments, options))
         if key not in _AUDITIONS:
             _AUDITIONS[key] = await auditioning.audition(backend, *arguments, **options)
         return _AUDITIONS[key]

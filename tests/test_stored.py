@@ -78,7 +78,7 @@ async def test_a_database_of_version_4_keeps_its_round(brisk_rounds, tmp_path):
             ("t:1", 1, 35, 1),
             ("t:2", 0, 0, 0),
         ]
-        found = await played.rounds.playing.counterexample(played.contest, wrong)
+        found = await played.rounds.members.counterexample(played.contest, wrong)
         assert (found.input, bool(found.evidence)) == ("1\n-1\n", True)
         played.clock.now = played.round.hacks_end_at + 1
         assert (await played.submit(READ_LIST + "print(sum(a) + (a == [86243]))", "t:2")).judgement.origin == "hack"

@@ -34,7 +34,7 @@ _NOT_RESUMED = "A restart interrupted this, and it may not have been done. It co
 _GIVEN_UP = f"The bot stopped {MOST_STARTS} times during this job, so it was dropped. It cost you nothing."
 
 
-class Answering:
+class Delivery:
     def __init__(self, engine: Engine, stored_job: Command) -> None:
         """`stored_job` goes on with a ticket that has its request."""
         self._engine, self._inbox, self._access, self._stored_job = engine, engine.inbox, Access(engine), stored_job
@@ -44,7 +44,7 @@ class Answering:
         try:
             await self._access.check_group(message, command)
             if command.helps:
-                await self._engine.rounds.embargo.require_free(message.user)
+                await self._engine.rounds.pause.require_free(message.user)
             audience = await command.admit(message)
             if command.slow or command.resumes:
                 ticket = tickets.issue(message, thread, audience is Audience.SENDER, self._engine.clock())

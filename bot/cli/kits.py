@@ -31,7 +31,7 @@ from engine import Engine, Problem, Refusal
 from engine.common.concurrency import Report
 from engine.common.texts import MAX_PAGE_BYTES, count, read_text
 from engine.kits.manager import Imported
-from engine.kits.queue import Estimate, Waiting
+from engine.kits.preparations import Estimate, Waiting
 
 kit = typer.Typer(help="Add, import, inspect and prepare kits.", no_args_is_help=True)
 

@@ -34,7 +34,7 @@ from engine import Engine, Outcome, Refusal, Request, Result, Settings
 from engine.common.texts import MAX_INPUT_BYTES, read_bytes, read_text
 from engine.core.program import LANGUAGE_NAMES
 from engine.evidence.archive import MAX_EVIDENCE_BYTES
-from engine.operations import doctor as health
+from engine.operations import doctor as checkup
 
 app = typer.Typer(
     help="Find the smallest input on which a competitive-programming solution fails.",
@@ -200,9 +200,9 @@ def doctor() -> None:
     """Show what works, what is missing and what mends it. Exits 1 if no solution can be tested."""
     from bot.rounds.replies.boards import check_fonts  # slow to import
 
-    async def examine() -> list[health.Check]:
+    async def examine() -> list[checkup.Check]:
         with terminal.status_line() as report:
-            return [check async for check in health.checks(Settings.load(), report)] + [check_fonts()]
+            return [check async for check in checkup.checks(Settings.load(), report)] + [check_fonts()]
 
     try:
         checks = asyncio.run(examine())

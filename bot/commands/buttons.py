@@ -7,7 +7,7 @@ from bot.chat.command import Audience, Command
 from bot.chat.messages import Message, Turn
 from bot.chat.progress import RECEIVED
 from bot.chat.reply import Button
-from bot.commands.job_runner import Stressing
+from bot.commands.job_runner import JobRunner
 from bot.replies.hints import hint_reply, steps_in
 from bot.replies.review import review_reply
 from engine import Engine, Job, Outcome, Refusal, Request
@@ -19,8 +19,8 @@ _NOT_YOURS = "Only the person who sent that solution can use its buttons."
 
 
 class JobButtons:
-    def __init__(self, engine: Engine, stressing: Stressing) -> None:
-        self._engine, self._stressing = engine, stressing
+    def __init__(self, engine: Engine, runner: JobRunner) -> None:
+        self._engine, self._runner = engine, runner
         self.buttons = {
             "cancel": Command(self._cancel, for_strangers=True),
             "longer": Command(self._longer, self._owner, slow=True, helps=True, resumes=True),
@@ -40,7 +40,7 @@ class JobButtons:
         """The answer is as private as the message that the button is on."""
         problem = (await self._past(message)).problem
         identity = problem.read.identity if problem.read else None
-        await self._engine.rounds.embargo.require_open(message.group, problem.link, identity)
+        await self._engine.rounds.pause.require_open(message.group, problem.link, identity)
         return Audience.CHAT
 
     async def _cancel(self, turn: Turn) -> None:
@@ -63,9 +63,9 @@ class JobButtons:
             seconds=seconds,
             group=past.group,
         )
-        job = await self._stressing.start(turn, request)
-        result, news = await self._stressing.follow(turn, job)
-        await self._stressing.answer(turn, job.id, result, past.solution.name, news)
+        job = await self._runner.start(turn, request)
+        result, news = await self._runner.follow(turn, job)
+        await self._runner.answer(turn, job.id, result, past.solution.name, news)
 
     async def _hint(self, turn: Turn) -> None:
         past, step = await self._past(turn.message), int(turn.message.text.partition(" ")[2])
@@ -80,21 +80,21 @@ class JobButtons:
         labels = {1: "Next: what should hold", 2: "Next: the patch"}
         more = [Button(labels[step], f"hint {past.id} {step + 1}")] if step < steps_in(hints) else []
         reply = replace(hint_reply(hints, min(step, steps_in(hints))), subject=_subject(past), buttons=more)
-        await self._stressing.send(turn, past.id, reply)
+        await self._runner.send(turn, past.id, reply)
 
     async def _doubt(self, turn: Turn) -> None:
         past = await self._past(turn.message)
         if not past.review:
             past = await self._work(turn, past, self._engine.follow_ups.review)
         assert past.review
-        await self._stressing.send(turn, past.id, replace(review_reply(past.review), subject=_subject(past)))
+        await self._runner.send(turn, past.id, replace(review_reply(past.review), subject=_subject(past)))
 
     async def _work(self, turn: Turn, past: PastJob, start: Callable[[PastJob, str | None], Awaitable[Job]]) -> PastJob:
         await turn.meanwhile(RECEIVED)
         if turn.ticket:
             turn.ticket.address = turn.thread.address
             await self._engine.inbox.save(turn.ticket)
-        result, _ = await self._stressing.follow(turn, await start(past, turn.job_id))
+        result, _ = await self._runner.follow(turn, await start(past, turn.job_id))
         if result.outcome is Outcome.ERROR:
             raise Refusal(result.message)
         return await self._past(turn.message)

@@ -13,7 +13,7 @@ from engine.common.concurrency import stop
 from engine.common.errors import Interrupted, if_stored
 
 
-class Stressing:
+class JobRunner:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._progress = engine, Progress()
 

@@ -14,7 +14,7 @@ from bot.replies import kits as kit_replies
 from engine import Engine, ProblemSource, Refusal
 from engine.common.texts import count
 from engine.core.program import PLAIN_SUFFIXES
-from engine.kits.queue import Waiting
+from engine.kits.preparations import Waiting
 from engine.problems.links import LINK, short_link
 
 ACTIONS = {
@@ -34,7 +34,7 @@ _MOST_OFFERS = 100
 _MOST_FILES = 10  # in one Discord message
 
 
-class Moderation:
+class KitCommand:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._busy: set[str] = set()

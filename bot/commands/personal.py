@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from bot.chat.command import Audience, Command, discreetly, privately
 from bot.chat.messages import Message, Turn
 from bot.chat.reply import Button, Reply, notice
-from bot.commands.job_runner import Stressing
+from bot.commands.job_runner import JobRunner
 from bot.intake.drafts import Drafts
 from bot.replies.results import SYMBOLS
 from engine import Engine, Outcome, Refusal
@@ -16,9 +16,9 @@ from engine.jobs.history import PastJob
 _PAGE = 9
 
 
-class Personal:
-    def __init__(self, engine: Engine, drafts: Drafts, stressing: Stressing) -> None:
-        self._engine, self._drafts, self._stressing = engine, drafts, stressing
+class PersonalCommands:
+    def __init__(self, engine: Engine, drafts: Drafts, runner: JobRunner) -> None:
+        self._engine, self._drafts, self._runner = engine, drafts, runner
         self.commands = {
             "cancel": Command(self._cancel, discreetly, for_strangers=True),
             "forget": Command(self._forget, discreetly, for_strangers=True),
@@ -95,7 +95,7 @@ class Personal:
             result.outcome, result.headline = Outcome.UNCONFIRMED, f"Withdrawn: {result.headline.lower()}"
             result.notes = ["The references failed a later test, so nothing is claimed about your solution."]
         lost = ["Its evidence was too large to keep."] * (not record and bool(result.verdict))
-        await self._stressing.answer(turn, past.id, result, past.solution.name, [f"From {_when(past)} UTC.", *lost])
+        await self._runner.answer(turn, past.id, result, past.solution.name, [f"From {_when(past)} UTC.", *lost])
 
     async def _tie(self, turn: Turn) -> Reply:
         message = turn.message

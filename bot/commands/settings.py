@@ -15,7 +15,7 @@ _SWITCHES = dict.fromkeys(["on", "yes", "true"], True) | dict.fromkeys(["off", "
 _USAGE = "A moderator changes them so: /settings private=on hints=off quota=5 channel=add (or remove, or all)"
 
 
-class SettingsDesk:
+class SettingsCommand:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.commands = {"settings": Command(self._answer, _moderator_to_change, in_any_channel=True)}

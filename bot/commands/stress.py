@@ -1,4 +1,4 @@
-"""`/stress` and `/retry`: gather a job's pieces from one or several messages, and ask for what is missing."""
+"""`/stress` and `/retry`: gather a job's parts from one or several messages, and ask for what is missing."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from bot.chat.command import Audience, Command
 from bot.chat.messages import Message, Turn
 from bot.chat.reply import Reply
 from bot.chat.roles import Role, Source, cast
-from bot.commands.job_runner import Stressing
+from bot.commands.job_runner import JobRunner
 from bot.intake import questions
 from bot.intake.drafts import Draft, Drafts
 from bot.intake.message_reader import add_quoted, read_message
@@ -18,9 +18,9 @@ from engine.jobs.history import PastJob
 from engine.problems.parsed import NAME_ONE
 
 
-class Asking:
-    def __init__(self, engine: Engine, drafts: Drafts, stressing: Stressing) -> None:
-        self._engine, self._drafts, self._stressing = engine, drafts, stressing
+class StressCommand:
+    def __init__(self, engine: Engine, drafts: Drafts, runner: JobRunner) -> None:
+        self._engine, self._drafts, self._runner = engine, drafts, runner
         self._last_job: dict[str, str] = {}  # by user; it may have ended without a result
         self._last_group: dict[str, str] = {}  # by user
         ask = Command(self._ask, self._audience, slow=True, helps=True, resumes=True)
@@ -34,8 +34,8 @@ class Asking:
         """Whether a message with no command is part of a job. In a group, it must also carry on from one."""
         draft = self._drafts.get((message.user, message.chat))
         names_file = draft and any(each.name == message.text.strip() for each in draft.programs)
-        has_piece = message.uploads or message.quoted or names_file or not is_small_talk(message.text)
-        return bool(has_piece and (not message.group or draft or await self._earlier(message)))
+        has_part = message.uploads or message.quoted or names_file or not is_small_talk(message.text)
+        return bool(has_part and (not message.group or draft or await self._earlier(message)))
 
     async def _earlier(self, message: Message) -> PastJob | None:
         history = self._engine.history
@@ -92,7 +92,7 @@ class Asking:
         draft = replace(draft, private=turn.thread.is_private, id=Draft().id)
         past = await self._followed(draft)
         own_past = past if past and past.user == turn.user else None
-        # With no new piece, the same solution would only get the same answer.
+        # With no new part, the same solution would only get the same answer.
         reuses = own_past and (draft.programs or draft.input or draft.language or any(map(find_language, draft.words)))
         draft = replace(draft, programs=_as_before(draft, own_past))
         roles = cast(draft.programs)
@@ -129,13 +129,13 @@ class Asking:
         return await self._run(turn, draft, request)
 
     async def _run(self, turn: Turn, draft: Draft, request: Request) -> Reply | None:
-        job = await self._stressing.start(turn, request)
+        job = await self._runner.start(turn, request)
         self._last_job[turn.user] = job.id
         for chat in (turn.message.chat, turn.thread.chat):
             self._drafts.forget((turn.user, chat))
-        result, news = await self._stressing.follow(turn, job)
+        result, news = await self._runner.follow(turn, job)
         if not result.needs_statement:
-            await self._stressing.answer(turn, job.id, result, request.solution.name, news)
+            await self._runner.answer(turn, job.id, result, request.solution.name, news)
             return None
         # A whole contest's page or PDF lacks only a letter, so it is kept too.
         self._keep(turn, draft if NAME_ONE in result.message else draft.with_problem(document=None, files=()))

@@ -1,4 +1,4 @@
-"""The pieces of a job. One that comes alone is kept until the rest arrives."""
+"""The parts of a job. One that comes alone is kept until the rest arrives."""
 
 import secrets
 import time
@@ -39,8 +39,8 @@ class Draft:
         texts = [problem.document or "", problem.companion or "", self.input or ""]
         return sum(map(len, [*texts, *problem.files, *(each.content for each in self.programs)]))
 
-    def with_problem(self, **pieces: object) -> "Draft":
-        return replace(self, problem=self.problem.model_copy(update=pieces))
+    def with_problem(self, **parts: object) -> "Draft":
+        return replace(self, problem=self.problem.model_copy(update=parts))
 
     def with_program(self, program: Source) -> "Draft":
         return replace(self, programs=(*self.programs, program))
@@ -52,7 +52,7 @@ class Draft:
         return replace(self, programs=tuple(programs))
 
     def after(self, old: "Draft") -> "Draft":
-        """Return this one completed by the pieces that came earlier."""
+        """Return this one completed by the parts that came earlier."""
         links = self.problem.link, old.problem.link
         # A whole new job must not inherit a link, which would then be bound to its statement.
         is_whole = self.programs and self.problem.has_statement

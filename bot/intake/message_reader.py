@@ -1,4 +1,4 @@
-"""Sort what one message holds into the pieces of a job."""
+"""Sort what one message holds into the parts of a job."""
 
 import re
 from collections.abc import Sequence
@@ -55,7 +55,7 @@ async def read_message(text: str, uploads: Sequence[Upload], language: str | Non
 
 
 async def add_quoted(draft: Draft, text: str, uploads: Sequence[Upload]) -> Draft:
-    """Take from a replied-to message the pieces that the reply lacks."""
+    """Take from a replied-to message the parts that the reply lacks."""
     has_solution = any(each.guess in (None, Role.SOLUTION) for each in draft.programs)
     if has_solution and draft.problem.has_statement:
         return draft

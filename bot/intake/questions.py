@@ -1,4 +1,4 @@
-"""What the bot asks when a job lacks a piece. The buttons carry the draft's id, so only its owner can answer."""
+"""What the bot asks when a job lacks a part. The buttons carry the draft's id, so only its owner can answer."""
 
 from collections.abc import Sequence
 

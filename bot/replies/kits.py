@@ -2,8 +2,8 @@
 
 from bot.chat.reply import Block, File, Reply
 from engine.common.texts import clip, count
-from engine.kits.manager import Imported, Shelf
-from engine.kits.queue import Estimate, Waiting
+from engine.kits.manager import Imported, KitView
+from engine.kits.preparations import Estimate, Waiting
 from engine.kits.sources import kit_sources
 from engine.models.provider import Question
 
@@ -36,7 +36,7 @@ def imported(outcome: Imported) -> Reply:
     )
 
 
-def shelf(found: Shelf) -> Reply:
+def shelf(found: KitView) -> Reply:
     """The files are the sources of the kit in use, or else of the one in quarantine."""
     history, shown = found.history, found.kit or found.history.quarantined
     if found.kit:

@@ -3,26 +3,29 @@
 from bot.chat.messages import Message
 from bot.chat.outbox import Outbox
 from bot.rounds.announcer import Announcer
-from bot.rounds.commands.hack import Hacks
-from bot.rounds.commands.members import Members
-from bot.rounds.commands.practice import Organiser
-from bot.rounds.commands.submit import Submitting
+from bot.rounds.commands.hack import HackCommand
+from bot.rounds.commands.members import MemberCommands
+from bot.rounds.commands.practice import PracticeCommand
+from bot.rounds.commands.submit import SubmitCommand
 from bot.rounds.finder import Finder
-from bot.rounds.notifier import Teller
+from bot.rounds.notifier import Notifier
 from engine import Engine
 
 
 class Practice:
     def __init__(self, engine: Engine) -> None:
-        finder, self._teller, self._engine = Finder(engine), Teller(engine), engine
-        members, self._submitting = Members(engine, finder, self._teller), Submitting(engine, finder, self._teller)
-        hacks, organiser = Hacks(engine, finder, self._teller), Organiser(engine, finder, members.actions)
-        self.commands = organiser.commands | members.commands | self._submitting.commands | hacks.commands
-        self.buttons = members.buttons | self._submitting.buttons
+        finder, self._notifier, self._engine = Finder(engine), Notifier(engine), engine
+        members, self._submit = (
+            MemberCommands(engine, finder, self._notifier),
+            SubmitCommand(engine, finder, self._notifier),
+        )
+        hacks, organiser = HackCommand(engine, finder, self._notifier), PracticeCommand(engine, finder, members.actions)
+        self.commands = organiser.commands | members.commands | self._submit.commands | hacks.commands
+        self.buttons = members.buttons | self._submit.buttons
 
     async def is_submission(self, message: Message) -> bool:
-        return await self._submitting.concerns(message)
+        return await self._submit.concerns(message)
 
     async def announce(self, outbox: Outbox) -> None:
         """Work until cancelled."""
-        await Announcer(self._engine, outbox, self._teller).run()
+        await Announcer(self._engine, outbox, self._notifier).run()

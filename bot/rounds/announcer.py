@@ -9,11 +9,11 @@ from collections.abc import Awaitable, Callable
 from bot.chat.messages import Undeliverable
 from bot.chat.outbox import Outbox
 from bot.chat.reply import Reply
-from bot.rounds.notifier import Entry, Teller, about, outcome, topic
+from bot.rounds.notifier import Entry, Notifier, about, outcome, topic
 from bot.rounds.replies import boards, news, verdicts
 from engine import Engine, Refusal
 from engine.common.concurrency import stop, wait_for
-from engine.rounds import scheduler as conductor
+from engine.rounds import scheduler
 from engine.rounds.round import Phase, Readiness
 from engine.rounds.store import Contest
 from engine.rounds.todo import recapped
@@ -31,8 +31,8 @@ def _digest(*values: object) -> str:
 
 
 class Announcer:
-    def __init__(self, engine: Engine, outbox: Outbox, teller: Teller) -> None:
-        self._engine, self._rounds, self._outbox, self._teller = engine, engine.rounds, outbox, teller
+    def __init__(self, engine: Engine, outbox: Outbox, notifier: Notifier) -> None:
+        self._engine, self._rounds, self._outbox, self._notifier = engine, engine.rounds, outbox, notifier
         self._busy: dict[tuple[int, Duty], asyncio.Task[None]] = {}
 
     async def run(self) -> None:
@@ -47,7 +47,7 @@ class Announcer:
                     for duty in (self._to_group, self._board, self._to_organiser, self._to_members):
                         if (contest.id, duty) not in self._busy:
                             self._busy[contest.id, duty] = asyncio.create_task(self._attempt(duty, contest))
-                await wait_for(changed, conductor.TICK_SECONDS if own else None)
+                await wait_for(changed, scheduler.TICK_SECONDS if own else None)
         finally:
             await stop(*self._busy.values())
 
@@ -57,7 +57,7 @@ class Announcer:
                 await duty(contest)
             except Undeliverable as error:  # a closed topic may open again
                 if "trouble" not in contest.round.said:
-                    await self._teller.note(contest, "trouble", str(error))
+                    await self._notifier.note(contest, "trouble", str(error))
                 await asyncio.sleep(4 * RETRY_SECONDS)
         except Exception as error:
             log.warning("Round %s: a message was not sent, and will be tried again: %r", contest.id, error)
@@ -66,7 +66,7 @@ class Announcer:
     async def _post(self, contest: Contest, subject: str, said: str, reply: Reply) -> None:
         await self._outbox.post(contest.round.place.chat, contest.round.place.channel, reply)
         contest.round.said.pop("trouble", None)
-        await self._teller.note(contest, subject, said)
+        await self._notifier.note(contest, subject, said)
 
     async def _tell(self, contest: Contest, user: str, subject: str, said: str, reply: Reply) -> list[str]:
         """Somebody who takes no private messages can still ask with /practice status or recap."""
@@ -74,7 +74,7 @@ class Announcer:
             sent = await self._outbox.tell(user, reply) if user.startswith(f"{self._outbox.platform}:") else []
         except Undeliverable:
             sent = []
-        await self._teller.note(contest, subject, said)
+        await self._notifier.note(contest, subject, said)
         return sent
 
     async def _to_group(self, contest: Contest) -> None:
@@ -125,7 +125,7 @@ class Announcer:
                 await self._post(contest, "final", best, reply)
 
     def _is_settled(self, contest: Contest) -> bool:
-        return not any(each.bears_on_standings for each in self._rounds.conductor.chores_of(contest))
+        return not any(each.bears_on_standings for each in self._rounds.scheduler.todos_of(contest))
 
     async def _board(self, contest: Contest) -> None:
         played, table = contest.round, self._rounds.standings(contest)
@@ -137,7 +137,7 @@ class Announcer:
         played.said["display"] = await self._outbox.display(
             place.chat, place.channel, reply, played.said.get("display")
         )
-        await self._teller.note(contest, "board", content)
+        await self._notifier.note(contest, "board", content)
         await asyncio.sleep(started + BOARD_SECONDS - time.monotonic())
 
     async def _to_organiser(self, contest: Contest) -> None:
@@ -159,25 +159,25 @@ class Announcer:
         for entry in entries:
             told = outcome(contest, entry)
             is_new = told and contest.round.said.get(topic(entry)) != told
-            if told and is_new and not self._teller.is_answering(contest, entry.user):
+            if told and is_new and not self._notifier.is_answering(contest, entry.user):
                 await self._tell(contest, entry.user, topic(entry), told, about(contest, entry))
         if contest.round.phase is Phase.OVER and self._is_settled(contest):
             for user in dict.fromkeys(each.user for each in contest.submissions if each.has_code and not each.upsolves):
-                if f"recap {user}" not in contest.round.said and self._teller.is_recap_ready(contest, user):
+                if f"recap {user}" not in contest.round.said and self._notifier.is_recap_ready(contest, user):
                     await self._recap(contest, user)
 
     async def _recap(self, contest: Contest, user: str) -> None:
         try:
-            await self._rounds.embargo.require_free(user)
+            await self._rounds.pause.require_free(user)
         except Refusal:  # it waits until their next round is over
             return
         for each in recapped(contest, user):
             subject = f"recap {user} {each.number}"
             if subject not in contest.round.said and (
-                result := await self._rounds.playing.counterexample(contest, each)
+                result := await self._rounds.members.counterexample(contest, each)
             ):
-                reply, job = await self._teller.finding(contest, each, result)
+                reply, job = await self._notifier.finding(contest, each, result)
                 sent = await self._tell(contest, user, subject, "", reply)
                 if job:
                     await self._engine.history.note_messages(job, user, sent)
-        await self._tell(contest, user, f"recap {user}", "", self._teller.summary(contest, user))
+        await self._tell(contest, user, f"recap {user}", "", self._notifier.summary(contest, user))

@@ -11,7 +11,7 @@ _LOOKED_AT = 20
 
 class Finder:
     def __init__(self, engine: Engine) -> None:
-        self._store, self._conductor = engine.rounds.store, engine.rounds.conductor
+        self._store, self._scheduler = engine.rounds.store, engine.rounds.scheduler
 
     async def meant(self, message: Message, options: Options, *, to_play: bool = False) -> Contest:
         """The one that it names, or else the nearest. Playing skips one that is yet to begin."""
@@ -28,7 +28,7 @@ class Finder:
                 else "You are in no round. Press Join on its message in your group."
             )
         for each in known:
-            await self._conductor.advance(each)
+            await self._scheduler.advance(each)
         if to_play:
             known = [each for each in known if each.round.phase is not Phase.SCHEDULED] or known
             known = [each for each in known if each.round.is_live and message.user in each.round.members] or known
@@ -64,7 +64,7 @@ class Finder:
             or not (contest.round.place.group == message.group if message.group else is_own)
         ):
             raise Refusal(f"There is no round {number} here. It may have been cancelled.")
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         return contest
 
     async def pressed(self, message: Message) -> tuple[Contest, list[str]]:

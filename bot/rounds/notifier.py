@@ -37,7 +37,7 @@ def about(contest: Contest, entry: Entry) -> Reply:
     return verdicts.verdict(contest, entry, is_changed=topic(entry) in contest.round.said)
 
 
-class Teller:
+class Notifier:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._rounds = engine, engine.rounds
         self._waiting: Counter[tuple[int, str]] = Counter()
@@ -59,7 +59,7 @@ class Teller:
         if turn.ticket:  # the round has it now
             await self._engine.inbox.close(turn.ticket)
         await turn.meanwhile(meanwhile)
-        await self._rounds.playing.until(lambda: outcome(contest, entry) or (problem and not problem.is_open))
+        await self._rounds.members.until(lambda: outcome(contest, entry) or (problem and not problem.is_open))
         if not (told := outcome(contest, entry)):
             raise Refusal("That problem was withdrawn, so the solution was not judged.")
         await turn.thread.finish(about(contest, entry))

@@ -24,7 +24,7 @@ from engine.common.texts import clip
 T = TypeVar("T")
 
 # Telegram allows a group 20 messages a minute. Progress takes half, and leaves the rest for answers.
-_PRIVATE_SECONDS, _GROUP_SECONDS = 2.0, 6.0
+PRIVATE_SECONDS, GROUP_SECONDS = 2.0, 6.0
 
 
 def message_name(message: telegram.Message) -> str:
@@ -88,7 +88,7 @@ class TelegramThread:
 
     def _move_to(self, chat: telegram.Chat) -> None:
         self.chat, self.is_private = f"telegram:{chat.id}", chat.type == ChatType.PRIVATE
-        self.pace = self.chat, _PRIVATE_SECONDS if self.is_private else _GROUP_SECONDS
+        self.pace = self.chat, PRIVATE_SECONDS if self.is_private else GROUP_SECONDS
 
     @property
     def follow_up(self) -> str:

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from engine.common.errors import Refusal
 from engine.core.settings import Settings
-from engine.jobs.executor import Labour
+from engine.jobs.executor import Executor
 
 
 def require_library() -> None:
@@ -12,8 +12,8 @@ def require_library() -> None:
         raise Refusal("Temporal's library is not installed. In the clone, run: pip install '.[cluster]'")
 
 
-def dispatcher(settings: Settings) -> Labour:
+def dispatcher(settings: Settings) -> Executor:
     require_library()
-    from engine.cluster.remote_executor import Dispatcher
+    from engine.cluster.remote_executor import RemoteExecutor
 
-    return Dispatcher(settings)
+    return RemoteExecutor(settings)

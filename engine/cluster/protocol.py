@@ -2,7 +2,9 @@
 
 The bot starts a workflow for each order, whose one activity a worker takes from the shared queue. The order and its
 product can be far larger than a Temporal payload, so they travel by reference: the worker fetches and returns them in
-pieces, through small workflows on a queue that belongs to that one process of the bot. A need travels the same way.
+chunks, through small workflows on a queue that belongs to that one process of the bot. A need travels the same way.
+
+Field names, and the names in quotes, are in Temporal's payloads and histories, so they must not change.
 """
 
 from dataclasses import dataclass
@@ -21,13 +23,18 @@ from engine.common.errors import Refusal
 from engine.core.settings import Settings
 from sandbox import CompileError, SandboxError, SandboxUnavailable
 
-PIECE_BYTES = 1 << 20  # Temporal's limit is 2 MB, and a piece grows by a third as JSON
+CHUNK_BYTES = 1 << 20  # Temporal's limit is 2 MB, and a chunk grows by a third as JSON
 ATTEMPTS = 3
 LONGEST = timedelta(hours=2)  # the bot ends an order long before; this clears up after a bot that died
 VERSION = version("stressbot")
 
 PERFORM, SERVE = "perform", "serve"
-FAILURES = {kind.__name__: kind for kind in (Refusal, CompileError, SandboxUnavailable, SandboxError)}
+FAILURES: dict[str, type[Exception]] = {
+    "Refusal": Refusal,
+    "CompileError": CompileError,
+    "SandboxUnavailable": SandboxUnavailable,
+    "SandboxError": SandboxError,
+}
 
 
 @dataclass
@@ -35,7 +42,7 @@ class Assignment:
     key: str
     job: str | None
     kind: str
-    desk_queue: str
+    desk_queue: str  # the bot's own queue
     worker_queue: str
     version: str
     silence_seconds: float  # after which its worker is taken for dead
@@ -44,7 +51,7 @@ class Assignment:
 
 @dataclass
 class Call:
-    """Get a piece of the parcel of that name, or with `data`, put one."""
+    """Get a chunk of the parcel of that name, or with `data`, put one."""
 
     key: str
     name: str
@@ -53,7 +60,7 @@ class Call:
 
 
 @dataclass
-class Piece:
+class Chunk:
     data: str
     is_last: bool
 
@@ -76,13 +83,13 @@ class OrderWorkflow:
 
 
 @workflow.defn(name="StressbotDesk", sandboxed=False)
-class DeskWorkflow:
+class ParcelWorkflow:
     @workflow.run
-    async def run(self, call: Call) -> Piece:
-        piece: Piece = await workflow.execute_activity(
-            SERVE, call, result_type=Piece, start_to_close_timeout=LONGEST, retry_policy=RetryPolicy(maximum_attempts=1)
+    async def run(self, call: Call) -> Chunk:
+        chunk: Chunk = await workflow.execute_activity(
+            SERVE, call, result_type=Chunk, start_to_close_timeout=LONGEST, retry_policy=RetryPolicy(maximum_attempts=1)
         )
-        return piece
+        return chunk
 
 
 async def connect(settings: Settings) -> Client:

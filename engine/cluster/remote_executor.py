@@ -20,11 +20,11 @@ from temporalio.service import RPCError
 from temporalio.worker import Worker
 
 from engine.cluster import protocol
-from engine.cluster.protocol import Assignment, Call, DeskWorkflow, OrderWorkflow, Piece
+from engine.cluster.protocol import Assignment, Call, Chunk, OrderWorkflow, ParcelWorkflow
 from engine.common.concurrency import Report, stop
 from engine.common.logs import current_job
+from engine.core.order import Need, Order, R, Supplier, supply_nothing
 from engine.core.settings import Settings
-from engine.jobs.executor import Desk, Need, Order, R, no_desk
 from sandbox import SandboxError
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def pack(content: BaseModel | None) -> bytes:
 class _Open:
     """An order under way."""
 
-    desk: Desk
+    supply: Supplier
     needs: "asyncio.Queue[Need]" = field(default_factory=asyncio.Queue)
     outgoing: dict[str, "asyncio.Future[bytes]"] = field(default_factory=dict)
     incoming: dict[str, dict[int, bytes]] = field(default_factory=lambda: defaultdict(dict))
@@ -55,17 +55,17 @@ class _Open:
             self.outgoing[name] = asyncio.get_running_loop().create_future()
         return await asyncio.shield(self.outgoing[name])
 
-    async def supply(self) -> None:
+    async def serve_needs(self) -> None:
         """It runs in the job's own task group, so that a refusal or a cancellation is the job's."""
         while True:
             need = await self.needs.get()
-            self.outgoing[need].set_result(pack(await self.desk(need)))
+            self.outgoing[need].set_result(pack(await self.supply(need)))
 
 
-class Dispatcher:
+class RemoteExecutor:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._queue = f"{settings.temporal_queue}-desk-{secrets.token_hex(6)}"
+        self._queue = f"{settings.temporal_queue}-bot-{secrets.token_hex(6)}"
         self._open: dict[str, _Open] = {}
         self._connecting = asyncio.Lock()
         self._serving: tuple[Client, Worker, asyncio.Task[None]] | None = None
@@ -73,12 +73,12 @@ class Dispatcher:
     async def prepare(self, report: Report) -> None:
         await self._client()
 
-    async def run(self, order: Order[R], report: Report, desk: Desk = no_desk) -> R:
+    async def run(self, order: Order[R], report: Report, supply: Supplier = supply_nothing) -> R:
         client, key, job = await self._client(), secrets.token_hex(8), current_job.get()
-        opened = _Open(desk)
+        opened = _Open(supply)
         opened.outgoing[ORDER] = asyncio.create_task(asyncio.to_thread(pack, order))
         self._open[key], settings = opened, self._settings
-        kind, silence = type(order).__name__, settings.worker_silence_seconds
+        kind, silence = order.kind, settings.worker_silence_seconds
         assignment = Assignment(
             key, job, kind, self._queue, settings.temporal_queue, protocol.VERSION, silence, settings.job_seconds
         )
@@ -96,9 +96,13 @@ class Dispatcher:
                 id_conflict_policy=WorkflowIDConflictPolicy.TERMINATE_EXISTING,
             )
             result = asyncio.create_task(started.result())
-            tasks = [result, asyncio.create_task(opened.supply()), asyncio.create_task(_relay(client, handle, report))]
+            tasks = [
+                result,
+                asyncio.create_task(opened.serve_needs()),
+                asyncio.create_task(_relay(client, handle, report)),
+            ]
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            pieces = opened.incoming[cast(str, done.pop().result())]
+            chunks = opened.incoming[cast(str, done.pop().result())]
         except WorkflowFailureError as failure:
             raise _as_ours(failure) from None
         except RPCError as error:
@@ -110,7 +114,7 @@ class Dispatcher:
             if is_unfinished:
                 with contextlib.suppress(RPCError):  # its worker hears of it at its next heartbeat
                     await handle.terminate(reason="The bot ended the job.", rpc_timeout=_CALL_TIMEOUT)
-        packed = b"".join(pieces[index] for index in range(len(pieces)))
+        packed = b"".join(chunks[index] for index in range(len(chunks)))
         text = await asyncio.to_thread(zlib.decompressobj().decompress, packed, _PRODUCT_BYTES)
         return cast(R, order.product.model_validate_json(text))
 
@@ -122,20 +126,20 @@ class Dispatcher:
             await stop(running)
 
     @activity.defn(name=protocol.SERVE)
-    async def _serve(self, call: Call) -> Piece:
+    async def _serve(self, call: Call) -> Chunk:
         if (opened := self._open.get(call.key)) is None:
             raise ApplicationError("That order has ended.", non_retryable=True)
         if call.data is not None:
             opened.incoming[call.name][call.index] = base64.b64decode(call.data)
-            return Piece("", True)
-        parcel, end = await opened.parcel(call.name), (call.index + 1) * protocol.PIECE_BYTES
-        return Piece(base64.b64encode(parcel[end - protocol.PIECE_BYTES : end]).decode(), end >= len(parcel))
+            return Chunk("", True)
+        parcel, end = await opened.parcel(call.name), (call.index + 1) * protocol.CHUNK_BYTES
+        return Chunk(base64.b64encode(parcel[end - protocol.CHUNK_BYTES : end]).decode(), end >= len(parcel))
 
     async def _client(self) -> Client:
         async with self._connecting:
             if self._serving is None or self._serving[2].done():
                 client = await protocol.connect(self._settings)
-                workflows = [OrderWorkflow, DeskWorkflow]
+                workflows = [OrderWorkflow, ParcelWorkflow]
                 worker = Worker(client, task_queue=self._queue, workflows=workflows, activities=[self._serve])
                 self._serving = client, worker, asyncio.create_task(worker.run())
             return self._serving[0]

@@ -15,26 +15,27 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import Worker
 
 from engine.cluster import protocol
-from engine.cluster.protocol import Assignment, Call, DeskWorkflow, Piece
+from engine.cluster.protocol import Assignment, Call, Chunk, ParcelWorkflow
 from engine.cluster.remote_executor import ORDER, pack
 from engine.common.concurrency import Report, silently, stop, wait_for
 from engine.common.errors import Refusal
 from engine.common.logs import current_job
 from engine.common.texts import clip
 from engine.core.kit import Kit
+from engine.core.order import Need, Order
 from engine.core.settings import Settings
 from engine.evidence.review import ReviewOrder
 from engine.hints.hint_order import HintOrder
-from engine.jobs.executor import Labour, LocalLabour, Need, Order
+from engine.jobs.executor import Executor, LocalExecutor
 from engine.stress.stress_order import StressOrder
 from sandbox import Backend, CompileError, SandboxError, SandboxUnavailable
 
 log = logging.getLogger(__name__)
 
-_KINDS: dict[str, type[Order[Any]]] = {kind.__name__: kind for kind in (StressOrder, HintOrder, ReviewOrder)}
+_KINDS: dict[str, type[Order[Any]]] = {order.kind: order for order in (StressOrder, HintOrder, ReviewOrder)}
 _BEAT_SECONDS = 0.5
 _CHECK_SECONDS = 2
-_PIECE_TIMEOUT = timedelta(seconds=30)
+_CHUNK_TIMEOUT = timedelta(seconds=30)
 _MESSAGE_CHARACTERS = 100_000
 
 
@@ -45,12 +46,12 @@ class _Visit:
         self._client, self._assignment = client, assignment
         self._status = "Starting"
 
-    async def perform(self, labour: Labour) -> str:
+    async def perform(self, executor: Executor) -> str:
         order = _KINDS[self._assignment.kind].model_validate_json(await self._get(ORDER))
-        parcel = await asyncio.to_thread(pack, await labour.run(order, self._report, self._ask))
+        parcel = await asyncio.to_thread(pack, await executor.run(order, self._report, self._ask))
         name = f"product-{activity.info().attempt}"
-        for index, at in enumerate(range(0, len(parcel), protocol.PIECE_BYTES)):
-            await self._call(name, index, base64.b64encode(parcel[at : at + protocol.PIECE_BYTES]).decode())
+        for index, at in enumerate(range(0, len(parcel), protocol.CHUNK_BYTES)):
+            await self._call(name, index, base64.b64encode(parcel[at : at + protocol.CHUNK_BYTES]).decode())
         return name
 
     async def beat(self) -> None:
@@ -65,19 +66,19 @@ class _Visit:
         return TypeAdapter[Kit | None](Kit | None).validate_json(await self._get(need))
 
     async def _get(self, name: str) -> bytes:
-        pieces: list[Piece] = []
-        while not (pieces and pieces[-1].is_last):
-            pieces.append(await self._call(name, len(pieces)))
-        return await asyncio.to_thread(zlib.decompress, b"".join(base64.b64decode(each.data) for each in pieces))
+        chunks: list[Chunk] = []
+        while not (chunks and chunks[-1].is_last):
+            chunks.append(await self._call(name, len(chunks)))
+        return await asyncio.to_thread(zlib.decompress, b"".join(base64.b64decode(each.data) for each in chunks))
 
-    async def _call(self, name: str, index: int, data: str | None = None) -> Piece:
+    async def _call(self, name: str, index: int, data: str | None = None) -> Chunk:
         waits_for_model = name in set(Need) and index == 0
         return await self._client.execute_workflow(
-            DeskWorkflow.run,
+            ParcelWorkflow.run,
             Call(self._assignment.key, name, index, data),
             id=f"{self._assignment.desk_queue}-{secrets.token_hex(8)}",
             task_queue=self._assignment.desk_queue,
-            execution_timeout=timedelta(seconds=self._assignment.need_seconds) if waits_for_model else _PIECE_TIMEOUT,
+            execution_timeout=timedelta(seconds=self._assignment.need_seconds) if waits_for_model else _CHUNK_TIMEOUT,
         )
 
 
@@ -88,8 +89,8 @@ async def work(settings: Settings, client: Client, backend: Backend, asked_to_st
         await backend.prepare(report)
         return backend
 
-    labour = LocalLabour(ready)
-    await labour.prepare(silently)
+    executor = LocalExecutor(ready)
+    await executor.prepare(silently)
 
     @activity.defn(name=protocol.PERFORM)
     async def perform(assignment: Assignment) -> str:
@@ -100,7 +101,7 @@ async def work(settings: Settings, client: Client, backend: Backend, asked_to_st
         visit = _Visit(client, assignment)
         beating = asyncio.create_task(visit.beat())
         try:
-            return await visit.perform(labour)
+            return await visit.perform(executor)
         except (Refusal, CompileError, SandboxError) as error:
             kind = next(name for name, kind in protocol.FAILURES.items() if isinstance(error, kind))
             category = ApplicationErrorCategory.BENIGN  # the bot logs what is worth it

@@ -35,10 +35,10 @@ class ProblemSource(BaseModel, frozen=True, ser_json_bytes="base64", val_json_by
         return self.document is not None or bool(self.files)
 
     def filled_from(self, other: "ProblemSource") -> "ProblemSource":
-        """Return this one with the pieces that it lacks."""
+        """Return this one with the parts that it lacks."""
         statement = self if self.has_statement else other
-        pieces = {name: getattr(self, name) or getattr(other, name) for name in ("link", "companion", "index")}
-        return self.model_copy(update={**pieces, "document": statement.document, "files": statement.files})
+        parts = {name: getattr(self, name) or getattr(other, name) for name in ("link", "companion", "index")}
+        return self.model_copy(update={**parts, "document": statement.document, "files": statement.files})
 
 
 class Request(BaseModel, frozen=True):

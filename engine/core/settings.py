@@ -21,6 +21,8 @@ from sandbox import BackendName
 
 DEFAULT_MODEL = "gemini-3.8-flash"
 
+SHRINK_TRIES = 240
+AUDITION_INPUTS = 290
 _FREE_DAILY_REQUESTS = 20  # for each of Gemini's Flash models
 _OWN_SERVER_DAILY_REQUESTS = 1000
 
@@ -85,7 +87,10 @@ class Settings(BaseSettings):
     workers: PositiveInt = 2
     queue_size: PositiveInt = 50
     search_seconds: PositiveFloat = 20
+    search_tests: PositiveInt | None = None
     shrink_seconds: PositiveFloat = 30
+    shrink_tries: PositiveInt = SHRINK_TRIES
+    audition_inputs: PositiveInt = AUDITION_INPUTS
     round_search_seconds: PositiveFloat = 10
     job_seconds: PositiveFloat = 600
 

@@ -5,12 +5,12 @@ from engine.core.program import Program
 from engine.core.result import Outcome, Result, Verdict
 from engine.evidence.record import Record
 from engine.judge.finding import Disagreement, Doubt, Finding
-from engine.judge.judge import Trial
+from engine.judge.judge import Judge
 from engine.judge.rerun import confirm, fail_afresh
-from engine.judge.solution import Contestant
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.solution import LoadedSolution
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes
-from engine.judge.undefined_behaviour import CheckedTrial
+from engine.judge.undefined_behaviour import CheckedJudge
 from engine.judge.wording import failure
 from sandbox import Backend
 
@@ -23,22 +23,22 @@ async def replay(backend: Backend, record: Record, solution: Program | None) -> 
     problem = record.problem
     async with Boxes(backend) as boxes:
         limits = record.time_limit_seconds, problem.memory_limit_mb if problem else None
-        contestant, jury = await both(
-            Contestant.load(boxes, solution or record.solution, *limits), Jury.load(boxes, record.kit)
+        loaded, kit = await both(
+            LoadedSolution.load(boxes, solution or record.solution, *limits), LoadedKit.load(boxes, record.kit)
         )
-        trial = Trial(contestant, jury, problem)
-        checked = CheckedTrial.beside(trial, boxes)
+        judge = Judge(loaded, kit, problem)
+        checked = CheckedJudge.beside(judge, boxes)
         try:
-            if solution and (other := await fail_afresh(trial, text, None)):
+            if solution and (other := await fail_afresh(judge, text, None)):
                 verdict = other.verdict
-            finding = await confirm(trial, checked, Finding(text, Verdict(verdict), "", {}))
+            finding = await confirm(judge, checked, Finding(text, Verdict(verdict), "", {}))
         except Disagreement:
             return _not_reproduced("The references now disagree on this input.")
     if finding.doubt is Doubt.INVALID:
         return _not_reproduced("The kit does not accept the recorded input.")
     if finding.doubt is Doubt.NOT_REPEATED:
         return _not_reproduced(f"The solution did not fail with {verdict} on the recorded input.")
-    result = failure(trial, finding, None)
+    result = failure(judge, finding, None)
     return result.model_copy(update={"headline": f"Reproduced. {result.headline}", "tests_run": 1})
 
 

@@ -8,13 +8,14 @@ from pydantic import BaseModel
 
 from engine.common.concurrency import Report
 from engine.common.errors import KitFault
+from engine.core.order import Order, Supplier
 from engine.core.problem import Sample
+from engine.core.settings import AUDITION_INPUTS
 from engine.evidence.record import Record
-from engine.jobs.executor import Desk, Order
 from engine.judge.tokens import text_size
-from engine.judge.tools.loaded_kit import Jury, Patience, answers_of
+from engine.judge.tools.loaded_kit import LoadedKit, Patience, answers_of
 from engine.judge.tools.loaded_part import Boxes
-from engine.kits.audition import audition, small_inputs
+from engine.kits.audition import audition, draw_small_inputs
 from sandbox import Backend
 
 _MOST_CASES = 4
@@ -32,26 +33,30 @@ class Review(BaseModel):
 
 
 class ReviewOrder(Order[Review]):
+    kind = "ReviewOrder"
     product = Review
 
     record: Record
     seed: int
     in_quarantine: bool
+    inputs: int = AUDITION_INPUTS
 
-    async def perform(self, backend: Backend, desk: Desk, report: Report) -> Review:
+    async def perform(self, backend: Backend, supply: Supplier, report: Report) -> Review:
         report("Testing the references again")
-        return await review(backend, self.record, self.seed, self.in_quarantine)
+        return await review(backend, self.record, self.seed, self.in_quarantine, self.inputs)
 
 
-async def review(backend: Backend, record: Record, seed: int, in_quarantine: bool) -> Review:
+async def review(
+    backend: Backend, record: Record, seed: int, in_quarantine: bool, inputs: int = AUDITION_INPUTS
+) -> Review:
     problem, kit, text = record.problem, record.kit, record.result.input
     assert problem and text is not None
-    faults = await audition(backend, kit, problem, [text], formats_must_agree=False, seed=seed)
+    faults = await audition(backend, kit, problem, [text], formats_must_agree=False, seed=seed, inputs=inputs)
     fault = str(faults[0]) if faults else "They have disagreed in a later job." if in_quarantine else None
     async with Boxes(backend) as boxes:
-        jury = await Jury.load(boxes, kit)
-        cases = [] if fault else await _edge_cases(jury, seed)
-    reference = jury.references[0]
+        loaded = await LoadedKit.load(boxes, kit)
+        cases = [] if fault else await _edge_cases(loaded, seed)
+    reference = loaded.references[0]
     return Review(
         reference=reference.label,
         notes={name: note for name, note in reference.part.notes.items() if name in ("Search space", "Edge cases")},
@@ -62,20 +67,20 @@ async def review(backend: Backend, record: Record, seed: int, in_quarantine: boo
     )
 
 
-async def _edge_cases(jury: Jury, seed: int) -> list[Sample]:
+async def _edge_cases(kit: LoadedKit, seed: int) -> list[Sample]:
     """The smallest one-case inputs that have different answers, and no more than two of one length."""
     texts: list[str] = []
     with contextlib.suppress(KitFault):
-        for form in jury.formats[:1]:
+        for form in kit.formats[:1]:
             texts += [text for size in (1, 2) for text in (await form.exhaust(size, 2, _CANDIDATES)).texts]
-        texts += await small_inputs(jury, seed)
+        texts += await draw_small_inputs(kit, seed)
     short = sorted((text for text in dict.fromkeys(texts) if len(text) <= _CASE_CHARACTERS), key=text_size)
     lengths = (list(alike)[: _CANDIDATES // _MOST_CASES] for _, alike in groupby(short, _length))
-    valid = await jury.valid([text for alike in lengths for text in alike][:_CANDIDATES])
+    valid = await kit.valid([text for alike in lengths for text in alike][:_CANDIDATES])
     by_answer: dict[str, str] = {}
-    for text, answer in (await answers_of(jury.references[0], valid, Patience(time.monotonic() + 3))).items():
+    for text, answer in (await answers_of(kit.references[0], valid, Patience(time.monotonic() + 3))).items():
         is_new = answer not in by_answer and list(map(_length, by_answer.values())).count(_length(text)) < 2
-        if is_new and len(answer) <= _CASE_CHARACTERS and not (jury.formats and await jury.formats[0].split(text)):
+        if is_new and len(answer) <= _CASE_CHARACTERS and not (kit.formats and await kit.formats[0].split(text)):
             by_answer[answer] = text
         if len(by_answer) == _MOST_CASES:
             break

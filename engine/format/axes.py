@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .errors import Invalid
 from .graphs import Graph
 from .numbers import Int
 from .reader import Format
 from .replayer import replay
-from .tape import CASE, Invalid, Tape
+from .tape import CASE, Tape
 
 _PROBES_PER_SITE = 6
 

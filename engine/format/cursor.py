@@ -1,8 +1,8 @@
-"""Validate: behind `r` stands a text. Lines must match the format; the amount of space need not."""
+"""A place in an input's text. Lines must match the format; the amount of space need not."""
 
 from __future__ import annotations
 
-from .tape import CASE, END_OF_LINE, Invalid, Kind
+from .errors import Invalid
 
 
 class Cursor:
@@ -11,11 +11,6 @@ class Cursor:
         self._row = self._column = 0
         self._words = self._lines[0].split()
         self._separated = False
-
-    def next(self, kind: Kind, site: int) -> list[int]:
-        if kind is END_OF_LINE:
-            self.end_line()
-        return [] if kind is END_OF_LINE or kind is CASE else kind.parse(self)
 
     def error(self, fault: str) -> Invalid:
         return Invalid(f"line {self._row + 1}: {fault}")

@@ -6,9 +6,10 @@ import math
 import time
 from collections.abc import Iterator
 
+from .errors import Invalid, TooBig
 from .reader import Format
 from .styles import Window
-from .tape import Invalid, Kind, Mark, Tape, TooBig
+from .tape import Kind, Mark, Tape
 
 _SECONDS = 2
 

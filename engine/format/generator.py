@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .axes import axes
+from .errors import Invalid, TooBig
 from .numbers import CaseCount
 from .reader import Format
 from .strings import Text
 from .styles import STAGES, Style
-from .tape import CASE, END_OF_LINE, Invalid, Kind, Tape, TooBig
+from .tape import CASE, END_OF_LINE, Kind, Tape
 
 _LEARNING_DRAWS = 12
 

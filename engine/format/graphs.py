@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from .cursor import Cursor
+from .errors import Invalid
 from .styles import Style, Window
-from .tape import Invalid, Kind
+from .tape import Kind
 
 Edge = Sequence[int]
 

@@ -11,8 +11,9 @@ from decimal import Decimal
 from typing import Any
 
 from .cursor import Cursor
+from .errors import Invalid
 from .styles import Style, Window
-from .tape import Invalid, Kind
+from .tape import Kind
 
 _FEW_OPTIONS = 60
 

@@ -7,11 +7,12 @@ from collections.abc import Container, Iterable, Iterator
 from types import FrameType
 from typing import Any, Protocol
 
+from .errors import Invalid, TooBig, Undecided
 from .graphs import Graph
 from .module import Module
 from .numbers import CaseCount, Int, Ints, More, MoreOnLine, Real, choice_of
 from .strings import text_of
-from .tape import CASE, END_OF_LINE, Field, Invalid, Kind, Separator, Tape, TooBig, Undecided
+from .tape import CASE, END_OF_LINE, Field, Kind, Separator, Tape
 
 Integer = int  # inside Reader, `int` is a method
 

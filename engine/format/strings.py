@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 from .cursor import Cursor
+from .errors import Invalid, TooBig
 from .styles import Style, Window
-from .tape import Invalid, Kind, TooBig
+from .tape import Kind
 
 
 class Text(Kind):

@@ -3,23 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from .cursor import Cursor
-    from .styles import Style, Window
-
-
-class Invalid(BaseException):
-    """No valid input continues this way. Not an Exception, so that a format cannot swallow it."""
-
-
-class TooBig(Invalid):
-    """The input outgrew the size that was asked for."""
-
-
-class Undecided(Invalid):
-    """The format cannot tell whether a guarantee holds, so the input is not used."""
+from .cursor import Cursor
+from .styles import Style, Window
 
 
 class Kind:

@@ -12,9 +12,9 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any
 
-from .cursor import Cursor
 from .edits import PASSES
 from .enumerator import enumerate_window
+from .errors import Invalid, Undecided
 from .generator import draw, draw_at_bounds, find_counts
 from .numbers import CaseCount, More, MoreOnLine
 from .reader import Format
@@ -22,7 +22,8 @@ from .replayer import replay
 from .shapes import graphs_in, parent_lists_in
 from .strings import Text
 from .styles import Style, Window
-from .tape import CASE, END_OF_LINE, Invalid, Tape, Undecided, render, size_of
+from .tape import CASE, END_OF_LINE, Tape, render, size_of
+from .validator import Validator
 
 Answer = dict[str, Any]
 
@@ -32,7 +33,7 @@ _PAGE_SECONDS = 1.0
 
 
 def _parse(form: Format, text: str) -> Tape:
-    cursor = Cursor(text)
+    cursor = Validator(text)
     tape = form.run(cursor)
     if not cursor.at_end():
         raise cursor.error("the input goes on after its end")

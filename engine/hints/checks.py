@@ -9,14 +9,14 @@ from engine.evidence.record import Record
 from engine.hints.patch import Listing
 from engine.hints.probe import Probe, fired, steps_of
 from engine.judge.finding import Finding
-from engine.judge.judge import Trial
+from engine.judge.judge import Judge
 from engine.judge.retest import Failure, retest
-from engine.judge.solution import Contestant
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.solution import LoadedSolution
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes
-from engine.judge.undefined_behaviour import CheckedTrial
+from engine.judge.undefined_behaviour import CheckedJudge
 from engine.judge.wording import VERDICT_NAMES
-from engine.stress.search.searcher import Search
+from engine.stress.search.searcher import Searcher
 from engine.stress.search.stages import Given, plan
 from sandbox import MAX_RUN_MEMORY_MB, Call, CompileError, Ending, Limits, Run
 
@@ -25,7 +25,7 @@ _ASSERTING_SECONDS = 0.5
 _FIRST_STEPS, _LAST_STEPS = 3, 7
 
 
-class _AssertingTrial(Trial):
+class _AssertingJudge(Judge):
     """A condition may be slow, so running out of time is neither a pass nor a failure."""
 
     def _suspicious(self, run: Run) -> bool:
@@ -33,20 +33,23 @@ class _AssertingTrial(Trial):
 
 
 class HintChecks:
-    def __init__(self, record: Record, boxes: Boxes, jury: Jury, seconds: float, report: Report) -> None:
+    def __init__(
+        self, record: Record, boxes: Boxes, kit: LoadedKit, seconds: float, report: Report, tests: int | None = None
+    ) -> None:
+        self._tests = tests
         assert record.result.input is not None and record.result.verdict
-        self._record, self._boxes, self._jury, self._seconds, self._report = record, boxes, jury, seconds, report
+        self._record, self._boxes, self._kit, self._seconds, self._report = record, boxes, kit, seconds, report
         self._failure = Failure(record.result.input, record.result.verdict)
         self._original = Listing.of(record.solution.source)
 
     async def patch(self, patched: Listing) -> Patch:
         self._report("Testing the model's patch")
         program = self._record.solution.model_copy(update={"source": patched.source})
-        trial = Trial(await self._load(program, self._record.time_limit_seconds), self._jury, self._record.problem)
-        checked = CheckedTrial.beside(trial, self._boxes)
-        if not (await retest(trial, checked, [self._failure])).fixed:
+        judge = Judge(await self._load(program, self._record.time_limit_seconds), self._kit, self._record.problem)
+        checked = CheckedJudge.beside(judge, self._boxes)
+        if not (await retest(judge, checked, [self._failure])).fixed:
             raise Dropped("the patched solution still fails on this input")
-        finding, tests = await self._search(trial, checked, self._seconds)
+        finding, tests = await self._search(judge, checked, self._seconds)
         if finding:
             raise Dropped(f"the patched solution fails on another input ({VERDICT_NAMES[finding.verdict].lower()})")
         return Patch(diff=self._original.diff(patched), tests=tests)
@@ -64,8 +67,8 @@ class HintChecks:
             raise Dropped("it does not hold on this input even in the patched solution")
         if not steps_of(mended):
             raise Dropped("the patched solution never reaches it on this input")
-        trial = _AssertingTrial(asserting, self._jury, self._record.problem)
-        finding, tests = await self._search(trial, None, self._seconds / 2)
+        judge = _AssertingJudge(asserting, self._kit, self._record.problem)
+        finding, tests = await self._search(judge, None, self._seconds / 2)
         if finding:
             raise Dropped("it does not hold in the patched solution on another input")
         steps = steps_of(run)
@@ -79,27 +82,30 @@ class HintChecks:
             tests=tests,
         )
 
-    async def _load(self, program: Program, seconds: float | None) -> Contestant:
+    async def _load(self, program: Program, seconds: float | None) -> LoadedSolution:
         problem = self._record.problem
         try:
-            return await Contestant.load(self._boxes, program, seconds, problem.memory_limit_mb if problem else None)
+            return await LoadedSolution.load(
+                self._boxes, program, seconds, problem.memory_limit_mb if problem else None
+            )
         except CompileError:
             raise Dropped("it does not compile") from None
 
-    async def _run(self, contestant: Contestant) -> Run:
-        return await contestant.box.run(contestant.executable, Call(self._failure.input.encode()), _PROBE_LIMITS)
+    async def _run(self, solution: LoadedSolution) -> Run:
+        return await solution.box.run(solution.executable, Call(self._failure.input.encode()), _PROBE_LIMITS)
 
-    async def _search(self, trial: Trial, checked: CheckedTrial | None, seconds: float) -> tuple[Finding | None, int]:
+    async def _search(self, judge: Judge, checked: CheckedJudge | None, seconds: float) -> tuple[Finding | None, int]:
         """Return the first failure with a seed that the job did not use, and how many inputs passed."""
-        samples = [sample.input for sample in trial.samples]
-        given = await trial.sample_inputs()
+        samples = [sample.input for sample in judge.samples]
+        given = await judge.sample_inputs()
         stages = [Given("samples", given)] * bool(given)
-        search = Search(
-            trial,
+        search = Searcher(
+            judge,
             checked,
-            [*stages, *await plan(self._jury, self._record.seed + 1, samples, seconds)],
+            [*stages, *await plan(self._kit, self._record.seed + 1, samples, seconds)],
             seconds,
             silently,
+            self._tests,
         )
         async with aclosing(search.findings(lambda _: True)) as findings:
             finding = await anext(findings, None)

@@ -6,22 +6,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from engine import cluster
 from engine.common.concurrency import Report
 from engine.common.days import Clock
 from engine.common.errors import Refusal
 from engine.core.settings import Settings
-from engine.jobs.executor import Labour, LocalLabour
+from engine.jobs.executor import Executor, LocalExecutor
 from engine.jobs.groups import Groups
 from engine.jobs.history import History
 from engine.kits.library import KitLibrary
 from engine.models.client import Models
-from engine.problems.catalogue import Catalogue
 from engine.problems.contests import Contests
 from engine.problems.fetcher import Fetcher
+from engine.problems.finder import Pause, ProblemFinder
 from engine.problems.transcriber import Transcriber
-from engine.rounds.pause import Embargo
-from engine.rounds.store import RoundStore
 from sandbox import Backend, SandboxUnavailable, connect
 from storage import Database
 
@@ -31,24 +28,27 @@ if TYPE_CHECKING:
 
 class Context:
     def __init__(
-        self, settings: Settings, database: Database, transport: "httpx.AsyncBaseTransport | None", clock: Clock
+        self,
+        settings: Settings,
+        database: Database,
+        transport: "httpx.AsyncBaseTransport | None",
+        clock: Clock,
+        pause: Pause,
+        executor: Executor | None = None,
+        backend: Backend | None = None,
     ) -> None:
         self.settings, self.database, self.clock = settings, database, clock
         self.models = Models(settings, database.model_requests, clock)
         fetcher = Fetcher(settings.contact_judges, transport)
         contests = Contests(fetcher, database.finished_contests, clock)
-        self.rounds = RoundStore(database.rounds, clock)
-        self.embargo = Embargo(self.rounds, clock)
         transcriber = Transcriber(self.models, database.transcripts)
-        self.catalogue = Catalogue(database, fetcher, contests, transcriber, self.embargo)
-        self.library = KitLibrary(database, self.models, clock)
+        self.problems = ProblemFinder(database, fetcher, contests, transcriber, pause)
+        self.library = KitLibrary(database, self.models, clock, settings.audition_inputs)
         self.history = History(settings, database, clock)
         self.groups = Groups(settings, database)
-        self._backend: Backend | None = None
+        self._backend = backend
         self._connecting = asyncio.Lock()
-        self.labour: Labour = LocalLabour(self.backend)
-        if settings.temporal_address:
-            self.labour = cluster.dispatcher(settings)
+        self.executor = executor or LocalExecutor(self.backend)
 
     async def backend(self, report: Report) -> Backend:
         """Return it ready to start boxes, or raise Refusal. The first call may build the image."""
@@ -74,7 +74,7 @@ class Context:
             raise Refusal(f"The job did not finish within its {seconds:g} s. Try again later.") from None
 
     async def close(self) -> None:
-        await self.labour.close()
+        await self.executor.close()
         if self._backend:
             await self._backend.close()
         await self.database.close()

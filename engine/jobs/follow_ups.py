@@ -4,18 +4,24 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable
 
+from engine.common.concurrency import Report
 from engine.common.errors import Refusal
-from engine.core.result import Result
+from engine.core.hints import Hints
+from engine.core.result import Outcome, Result
 from engine.evidence.archive import read_zip
 from engine.evidence.record import Record
 from engine.evidence.review import ReviewOrder
-from engine.hints.hint_order import explain
+from engine.hints.hint_order import HintOrder
+from engine.hints.request import HintReply, hint_request
 from engine.jobs.context import Context
 from engine.jobs.history import PastJob
 from engine.jobs.queue import Job, JobQueue
 from engine.jobs.quotas import Account
-from engine.kits.queue import Preparations
+from engine.kits.preparations import Preparations
 from engine.models.budget import Payer, Purpose
+
+_MOST_CHARACTERS = 30_000
+_SEARCH_SECONDS = 10
 
 
 class FollowUps:
@@ -50,8 +56,13 @@ class FollowUps:
             problem, scope = record.problem, past.problem.scope
             assert problem
             in_quarantine = await self._context.library.has_quarantined(problem, scope, record.kit)
-            order = ReviewOrder(record=record, seed=random.randrange(1000, 1_000_000), in_quarantine=in_quarantine)
-            found = await self._context.labour.run(order, job.report)
+            order = ReviewOrder(
+                record=record,
+                seed=random.randrange(1000, 1_000_000),
+                in_quarantine=in_quarantine,
+                inputs=self._context.settings.audition_inputs,
+            )
+            found = await self._context.executor.run(order, job.report)
             if found.fault and not found.trusted:
                 await self._preparations.rebuild(problem, scope, record.kit, None, past.user)
             await self._context.history.amend(past.id, review=found)
@@ -69,3 +80,20 @@ class FollowUps:
             return past.result
 
         return await self._queue.submit(work, account, job_id)
+
+
+async def explain(context: Context, record: Record, payer: Payer, report: Report) -> Hints:
+    if record.result.outcome is not Outcome.COUNTEREXAMPLE:
+        raise Refusal("Hints need a confirmed failure, and this result has none.")
+    if len(record.solution.source) > _MOST_CHARACTERS:
+        raise Refusal(f"Hints are for solutions of up to {_MOST_CHARACTERS:,} characters. Remove the unused code.")
+    if not context.settings.has_model:
+        raise Refusal("Hints need a model, and none is set up. The operator can set GEMINI_API_KEY.")
+    await context.executor.prepare(report)
+    await context.models.budget.require(payer, 1)
+    report("A model is reading your solution")
+    reply, model = await context.models.ask(hint_request(record), HintReply, payer)
+    seconds = min(_SEARCH_SECONDS, context.settings.search_seconds)
+    return await context.executor.run(
+        HintOrder(record=record, reply=reply, model=model, seconds=seconds, tests=context.settings.search_tests), report
+    )

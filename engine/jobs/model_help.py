@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from engine.common.concurrency import Report
 from engine.common.errors import AuditionFailed, ModelUnavailable, Refusal
 from engine.core.kit import Kit
+from engine.core.order import Need
 from engine.core.problem import Problem
 from engine.core.request import Request
 from engine.jobs.context import Context
-from engine.jobs.executor import Need
 from engine.models.budget import Payer, Purpose
 from engine.stress.search.targeted import propose
 

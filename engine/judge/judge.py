@@ -10,9 +10,9 @@ from engine.core.result import Verdict
 from engine.judge.diagnosis import crash_line
 from engine.judge.finding import Disagreement, Doubt, Finding
 from engine.judge.layout import Layout
-from engine.judge.solution import Contestant
+from engine.judge.solution import LoadedSolution
 from engine.judge.tokens import same_tokens
-from engine.judge.tools.loaded_kit import Attempt, Jury, Patience, Ruling, answers_of
+from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, Ruling, answers_of
 from engine.judge.tools.previews import Previews
 from sandbox import Run
 
@@ -34,21 +34,21 @@ def _accepted(rulings: Sequence[Ruling]) -> bool:
     return all(ruling.accepted for ruling in rulings)
 
 
-class Trial:
-    def __init__(self, contestant: Contestant, jury: Jury, problem: Problem | None) -> None:
-        self.contestant, self.jury, self.problem = contestant, jury, problem
+class Judge:
+    def __init__(self, solution: LoadedSolution, kit: LoadedKit, problem: Problem | None) -> None:
+        self.solution, self.kit, self.problem = solution, kit, problem
         self.samples = problem.samples if problem else []
         # A sample that may have been misread is one more input, for the references to answer.
         self.official = {sample.input: sample.output for sample in (problem.official_samples if problem else [])}
-        self._layout = Layout(jury, self.samples)
-        self._previews = Previews(jury.references)
+        self._layout = Layout(kit, self.samples)
+        self._previews = Previews(kit.references)
 
     async def sample_inputs(self) -> list[str]:
         """Samples that may have been misread are used only if they are valid."""
         texts = [sample.input for sample in self.samples]
-        return texts if self.official else await self.jury.valid(texts)
+        return texts if self.official else await self.kit.valid(texts)
 
-    async def judge(self, texts: Sequence[str], patience: Patience, gate: Gate = lambda _: True) -> Judged:
+    async def test(self, texts: Sequence[str], patience: Patience, gate: Gate = lambda _: True) -> Judged:
         """Judge the texts in order, up to the first wanted failure or the end of patience."""
         judged = Judged()
         if self._previews.suits(texts):
@@ -85,7 +85,7 @@ class Trial:
         return None
 
     async def _run(self, texts: Sequence[str], patience: Patience) -> list[Run]:
-        return await self.contestant.run(texts, patience)
+        return await self.solution.run(texts, patience)
 
     def _suspicious(self, run: Run) -> bool:
         return True
@@ -95,7 +95,7 @@ class Trial:
         answers: dict[str, Answers] = {text: {} for text in texts}
         for text in self.official.keys() & answers.keys():
             answers[text][SAMPLE] = self.official[text]
-        for reference in self.jury.references:
+        for reference in self.kit.references:
             asked = [
                 text for text, known in answers.items() if not known or (reference.trusted and SAMPLE not in known)
             ]
@@ -106,14 +106,14 @@ class Trial:
 
     async def _complete(self, text: str, answers: Answers, patience: Patience) -> None:
         if SAMPLE not in answers:
-            missing = [each for each in self.jury.references if not each.trusted and each.label not in answers]
+            missing = [each for each in self.kit.references if not each.trusted and each.label not in answers]
             replies = await together(answers_of(reference, [text], patience) for reference in missing)
             answers.update({each.label: reply[text] for each, reply in zip(missing, replies, strict=True) if reply})
             await self._require_agreement({text: answers})
 
     async def _require_agreement(self, answers: dict[str, Answers]) -> None:
         attempts = [Attempt(text, *pair) for text in answers for pair in permutations(answers[text].values(), 2)]
-        for attempt, rulings in zip(attempts, await self.jury.rule(attempts), strict=True):
+        for attempt, rulings in zip(attempts, await self.kit.rule(attempts), strict=True):
             if not _accepted(rulings):
                 raise Disagreement(attempt.input, answers[attempt.input])
 
@@ -123,22 +123,22 @@ class Trial:
             for text, run in zip(texts, runs, strict=False)
             if run.ok and answers.get(text)
         ]
-        rulings = await self.jury.rule(attempts)
+        rulings = await self.kit.rule(attempts)
         return {attempt.input for attempt, ruled in zip(attempts, rulings, strict=True) if _accepted(ruled)}
 
     async def _examine(self, text: str, run: Run, answers: Answers, patience: Patience) -> Finding | None:
         actual = run.stdout.decode(errors="replace")
         is_sample = SAMPLE in answers
         if not run.ok:
-            verdict, what, doubt = self.contestant.breach(run)
+            verdict, what, doubt = self.solution.breach(run)
             if not answers:
                 doubt = Doubt.NO_REFERENCE
-            elif verdict is Verdict.OLE and 4 * max(map(len, answers.values())) > self.contestant.limits().output_bytes:
+            elif verdict is Verdict.OLE and 4 * max(map(len, answers.values())) > self.solution.limits().output_bytes:
                 doubt = Doubt.LONG_ANSWER
-            line = crash_line(run, self.contestant.executable.source_name) if verdict is Verdict.RE else None
+            line = crash_line(run, self.solution.executable.source_name) if verdict is Verdict.RE else None
             return Finding(text, verdict, actual, answers, doubt, is_sample, what, line=line)
 
-        by_answer = await self.jury.rule([Attempt(text, actual, answer) for answer in dict.fromkeys(answers.values())])
+        by_answer = await self.kit.rule([Attempt(text, actual, answer) for answer in dict.fromkeys(answers.values())])
         # Within tolerance of one reference, though just outside it for another, is right.
         if any(map(_accepted, by_answer)):
             return None
@@ -148,9 +148,9 @@ class Trial:
             doubt = Doubt.SPLIT
         elif any(ruling.accepted is None for ruling in rulings):
             doubt = Doubt.CHECKER
-        elif not self.jury.is_trusted and self._near_miss(actual, answers):
+        elif not self.kit.is_trusted and self._near_miss(actual, answers):
             doubt = Doubt.BORDERLINE
-        elif len(answers) < 2 and not is_sample and not self.jury.is_trusted:
+        elif len(answers) < 2 and not is_sample and not self.kit.is_trusted:
             doubt = Doubt.ONE_REFERENCE
         detail = next((ruling.reason for ruling in rulings if ruling.reason and not ruling.accepted), "")
         return Finding(text, Verdict.WA, actual, answers, doubt, is_sample, detail=detail)
@@ -159,7 +159,7 @@ class Trial:
         """A model's reference may itself be off by the tolerance, so only twice that shows an error."""
         return any(
             same_tokens(actual, answer, comparison.ignore_case, 2 * comparison.tolerance)
-            for comparer in self.jury.comparers
+            for comparer in self.kit.comparers
             if (comparison := comparer.comparison) and comparison.tolerance
             for answer in answers.values()
         )

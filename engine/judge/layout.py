@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.core.problem import Sample
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 
 _RUNS_TO_THE_END = re.compile(r"\.more\(")
 _OPTIONAL_WORDS = re.compile(r"\.more_on_line\(|\.word\(\s*0\b")
@@ -15,8 +15,8 @@ def can_cast_doubt(format_source: str) -> bool:
 
 
 class Layout:
-    def __init__(self, jury: Jury, samples: Sequence[Sample]) -> None:
-        self._formats = [] if jury.is_trusted else jury.formats
+    def __init__(self, kit: LoadedKit, samples: Sequence[Sample]) -> None:
+        self._formats = [] if kit.is_trusted else kit.formats
         self._samples = [sample.input for sample in samples]
         self._sample_turns: int | None = None
 

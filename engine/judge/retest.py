@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.result import Verdict
-from engine.judge.judge import Judged, Trial
+from engine.judge.judge import Judge, Judged
 from engine.judge.tools.loaded_kit import Patience
-from engine.judge.undefined_behaviour import CheckedTrial
+from engine.judge.undefined_behaviour import CheckedJudge
 
 _REFERENCE_SECONDS = 15
 
@@ -26,12 +26,12 @@ class Retest:
     failing: list[str] = field(default_factory=list)
 
 
-async def retest(trial: Trial, checked: CheckedTrial | None, failures: Sequence[Failure]) -> Retest:
+async def retest(judge: Judge, checked: CheckedJudge | None, failures: Sequence[Failure]) -> Retest:
     found = Retest()
     for text, verdict in failures:
-        if text not in trial.official and not await trial.jury.valid([text]):
+        if text not in judge.official and not await judge.kit.valid([text]):
             continue
-        judged = await _judge(trial, text)
+        judged = await _judge(judge, text)
         if judged.passed and verdict is Verdict.UB and checked:  # the plain build passed it the first time too
             judged = await _judge(checked, text) if await checked.start() else Judged()
         found.fixed += judged.passed
@@ -39,5 +39,5 @@ async def retest(trial: Trial, checked: CheckedTrial | None, failures: Sequence[
     return found
 
 
-async def _judge(trial: Trial, text: str) -> Judged:
-    return await trial.judge([text], Patience(time.monotonic() + 60, _REFERENCE_SECONDS, reach=None))
+async def _judge(judge: Judge, text: str) -> Judged:
+    return await judge.test([text], Patience(time.monotonic() + 60, _REFERENCE_SECONDS, reach=None))

@@ -33,7 +33,7 @@ class Breach(NamedTuple):
     doubt: Doubt | None = None
 
 
-class Contestant:
+class LoadedSolution:
     def __init__(
         self, program: Program, box: Box, executable: Executable, seconds: float | None, memory_mb: int | None
     ) -> None:

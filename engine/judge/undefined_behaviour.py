@@ -13,7 +13,7 @@ from engine.common.concurrency import stop
 from engine.core.result import Verdict
 from engine.judge.diagnosis import Fault, compiler_warnings, crash_line, failing_line, undefined_behaviour
 from engine.judge.finding import Doubt, Finding
-from engine.judge.judge import SAMPLE, Answers, Trial
+from engine.judge.judge import SAMPLE, Answers, Judge
 from engine.judge.tools.loaded_kit import Patience
 from engine.judge.tools.loaded_part import Boxes
 from sandbox import (
@@ -34,21 +34,21 @@ _LIMITS = Limits(cpu_seconds=5, memory_mb=MAX_RUN_MEMORY_MB)
 _REPEATS = 2
 
 
-class CheckedTrial(Trial):
+class CheckedJudge(Judge):
     _box: Box
 
-    def __init__(self, plain: Trial, boxes: Boxes) -> None:
-        super().__init__(plain.contestant, plain.jury, plain.problem)
-        diagnostics = plain.contestant.executable.language.diagnostics
+    def __init__(self, plain: Judge, boxes: Boxes) -> None:
+        super().__init__(plain.solution, plain.kit, plain.problem)
+        diagnostics = plain.solution.executable.language.diagnostics
         assert diagnostics
         self._diagnostics, self._boxes = diagnostics, boxes
         self._compiling: asyncio.Task[Executable | None] | None = None
         self._builds: dict[Language, Executable | None] = {}
 
     @classmethod
-    def beside(cls, plain: Trial, boxes: Boxes) -> Self | None:
+    def beside(cls, plain: Judge, boxes: Boxes) -> Self | None:
         """Return None if the solution's language has no checked build."""
-        return cls(plain, boxes) if plain.contestant.executable.language.diagnostics else None
+        return cls(plain, boxes) if plain.solution.executable.language.diagnostics else None
 
     def start(self) -> "asyncio.Task[Executable | None]":
         """Begin compiling, unless that has begun. The task's result is None if there is no checked build."""
@@ -67,7 +67,7 @@ class CheckedTrial(Trial):
 
     async def _build(self, language: Language) -> Executable | None:
         if language not in self._builds:
-            program = self.contestant.program
+            program = self.solution.program
             try:
                 self._builds[language] = await self._box.build(language, program.source, others=program.headers)
             except (CompileError, SandboxUnavailable):
@@ -81,7 +81,7 @@ class CheckedTrial(Trial):
         return await self._box.run_batch(checked, calls, _LIMITS, seconds=patience.seconds_left)
 
     def _report(self, run: Run) -> Fault | None:
-        return undefined_behaviour(run, self.contestant.executable.source_name)
+        return undefined_behaviour(run, self.solution.executable.source_name)
 
     def _suspicious(self, run: Run) -> bool:
         return run.ok or self._report(run) is not None
@@ -112,7 +112,7 @@ class CheckedTrial(Trial):
 
     async def locate(self, finding: Finding) -> Finding:
         """Add the source line to a crash or to the use of an unset variable."""
-        name = self.contestant.executable.source_name
+        name = self.solution.executable.source_name
         call = Call(finding.input.encode())
         if finding.line or not (checked := await self.start()):
             return finding
@@ -124,5 +124,5 @@ class CheckedTrial(Trial):
         if traced := await self._build(self._diagnostics.traced):
             stderr = (await self._box.run(traced, call, Limits(20, MAX_RUN_MEMORY_MB))).stderr
             line = failing_line(stderr.decode(errors="replace").partition("uninitialised")[2], name)
-        warnings = compiler_warnings(self.contestant.executable.warnings, name)
+        warnings = compiler_warnings(self.solution.executable.warnings, name)
         return replace(finding, line=line or next((w.line for w in warnings if "uninit" in w.text), None))

@@ -4,13 +4,13 @@ from engine.common.texts import clip, count
 from engine.core.result import Difference, Outcome, Result, Verdict
 from engine.judge.diagnosis import compiler_warnings
 from engine.judge.finding import Disagreement, Doubt, Finding
-from engine.judge.judge import Trial
+from engine.judge.judge import Judge
 from engine.judge.retest import Retest
 from engine.judge.tokens import first_difference, tokens
-from engine.judge.tools.loaded_kit import Jury
-from engine.stress.search.searcher import Search
+from engine.judge.tools.loaded_kit import LoadedKit
+from engine.stress.search.searcher import Searcher
 from engine.stress.shrinker import Minimality
-from engine.stress.stress_test import Investigation
+from engine.stress.stress_test import StressTest
 
 VERDICT_NAMES = {
     Verdict.WA: "Wrong answer",
@@ -40,21 +40,21 @@ _STAGES = {
 _LONG_INPUT = 400
 
 
-def conclude(investigation: Investigation) -> Result:
-    trial, search, conclusion = investigation.trial, investigation.search, investigation.conclusion
+def conclude(stress_test: StressTest) -> Result:
+    judge, search, conclusion = stress_test.judge, stress_test.search, stress_test.conclusion
     stands = conclusion and conclusion.finding.is_sample and not conclusion.finding.doubt
-    if investigation.disagreement and not stands:
-        result = _disagreement(investigation.disagreement, trial.jury)
+    if stress_test.disagreement and not stands:
+        result = _disagreement(stress_test.disagreement, judge.kit)
     elif conclusion:
-        result = failure(trial, conclusion.finding, conclusion.minimality)
+        result = failure(judge, conclusion.finding, conclusion.minimality)
     else:
-        result = _none_found(trial, search)
-    executable = trial.contestant.executable
+        result = _none_found(judge, search)
+    executable = judge.solution.executable
     warnings = compiler_warnings(executable.warnings, executable.source_name)[:3]
     result.warnings = [f"Compiler warning, line {warning.line}: {warning.text}" for warning in warnings]
     result.tests_run, result.search_seconds = search.tests.total(), round(search.seconds, 3)
-    result.progress = _progress(investigation.retest, result)
-    if investigation.own_input and search.has_passed(investigation.own_input) and result.verdict is not Verdict.UB:
+    result.progress = _progress(stress_test.retest, result)
+    if stress_test.own_input and search.has_passed(stress_test.own_input) and result.verdict is not Verdict.UB:
         result.notes.append("The solution passes the input that you sent.")
     return result
 
@@ -68,11 +68,11 @@ def _progress(retest: Retest, result: Result) -> str:
     return f"{score}; {'still failing' if retest.failing else 'new failure'}:"
 
 
-def failure(trial: Trial, finding: Finding, minimality: Minimality | None) -> Result:
-    jury, where = trial.jury, f" on line {finding.line}" if finding.line else ""
+def failure(judge: Judge, finding: Finding, minimality: Minimality | None) -> Result:
+    kit, where = judge.kit, f" on line {finding.line}" if finding.line else ""
     notes = [f"Your solution {finding.what}."] if finding.what else []
     # With no kit to say that other answers are valid, even a sample's output proves no wrong answer.
-    own_word = jury.is_students and (finding.verdict is Verdict.WA or not finding.is_sample)
+    own_word = kit.is_students and (finding.verdict is Verdict.WA or not finding.is_sample)
     by_own_program = own_word and not finding.is_sample
     if doubt := Doubt.OWN_PROGRAMS if own_word else finding.doubt:
         outcome, headline = (
@@ -86,9 +86,9 @@ def failure(trial: Trial, finding: Finding, minimality: Minimality | None) -> Re
         outcome, headline = Outcome.COUNTEREXAMPLE, VERDICT_NAMES[finding.verdict] + where
         if finding.verdict is Verdict.UB:
             notes.append("This is a risk, not a wrong answer: it may pass the judge, or fail on another compiler.")
-        grounds = _grounds(jury, finding)
+        grounds = _grounds(kit, finding)
     notes.append(f"{grounds} {minimality}" if minimality else grounds)
-    if finding.verdict is Verdict.TLE and trial.contestant.program.language == "python":
+    if finding.verdict is Verdict.TLE and judge.solution.program.language == "python":
         notes.append("It ran on CPython. If you submit it as PyPy, choose the language pypy.")
     return Result(
         outcome=outcome,
@@ -99,33 +99,33 @@ def failure(trial: Trial, finding: Finding, minimality: Minimality | None) -> Re
         input=finding.input,
         input_summary=summarise(finding.input),
         expected=finding.expected,
-        expected_from=jury.references[0].label if by_own_program else None,
+        expected_from=kit.references[0].label if by_own_program else None,
         actual=finding.actual,
-        difference=_difference(jury, finding),
-        other_answers_valid=any(part.checker for part in jury.comparers),
+        difference=_difference(kit, finding),
+        other_answers_valid=any(part.checker for part in kit.comparers),
         line=finding.line,
     )
 
 
-def _difference(jury: Jury, finding: Finding) -> Difference | None:
+def _difference(kit: LoadedKit, finding: Finding) -> Difference | None:
     """Where several outputs are valid, differing from one of them is no fault."""
-    if finding.verdict is not Verdict.WA or finding.expected is None or any(part.checker for part in jury.comparers):
+    if finding.verdict is not Verdict.WA or finding.expected is None or any(part.checker for part in kit.comparers):
         return None
-    comparisons = [part.comparison for part in jury.comparers if part.comparison]
+    comparisons = [part.comparison for part in kit.comparers if part.comparison]
     ignore_case = any(each.ignore_case for each in comparisons)
     tolerance = max(each.tolerance or 0 for each in comparisons) or None
     found = first_difference(finding.actual, finding.expected, ignore_case, tolerance)
     return found and Difference(actual=found[0], expected=found[1])
 
 
-def _grounds(jury: Jury, finding: Finding) -> str:
+def _grounds(kit: LoadedKit, finding: Finding) -> str:
     if finding.is_sample:
         return "It is a sample from the statement, and it failed again on a rerun."
-    checked = "The input was validated" if jury.can_validate else "No format or validator checked the input"
+    checked = "The input was validated" if kit.can_validate else "No format or validator checked the input"
     answers = len(finding.answers)
-    if jury.is_trusted:
+    if kit.is_trusted:
         source = f"the expected output is from {' and '.join(finding.answers)}"
-    elif any(each.trusted and each.label in finding.answers for each in jury.references):
+    elif any(each.trusted and each.label in finding.answers for each in kit.references):
         source = f"the organiser's solution{' and a model agree' if answers > 1 else ' finishes it'}"
     elif answers > 1:
         source = f"{answers} model-written references agree (they could share a mistake)"
@@ -134,8 +134,8 @@ def _grounds(jury: Jury, finding: Finding) -> str:
     return f"{checked}, {source}, and it failed again on a rerun."
 
 
-def _disagreement(disagreement: Disagreement, jury: Jury) -> Result:
-    trusted = jury.is_trusted
+def _disagreement(disagreement: Disagreement, kit: LoadedKit) -> Result:
+    trusted = kit.is_trusted
     advice = (
         "Mend the wrong one, or give a checker if several answers are valid."
         if trusted
@@ -154,13 +154,13 @@ def _disagreement(disagreement: Disagreement, jury: Jury) -> Result:
     )
 
 
-def _none_found(trial: Trial, search: Search) -> Result:
+def _none_found(judge: Judge, search: Searcher) -> Result:
     total = search.tests.total()
-    silent = [f"{each.label} {each.first_failure}" for each in trial.jury.references if each.first_failure]
+    silent = [f"{each.label} {each.first_failure}" for each in judge.kit.references if each.first_failure]
     if not total:
         cause = "No input was answered in the time given"
-        if silent or trial.jury.first_fault:
-            cause = silent[0] if silent else f"No valid input could be made: {trial.jury.first_fault}"
+        if silent or judge.kit.first_fault:
+            cause = silent[0] if silent else f"No valid input could be made: {judge.kit.first_fault}"
         return Result(outcome=Outcome.ERROR, headline=f"Nothing was tested. {cause.rstrip('.')}. Check the kit.")
     tried = ", ".join(f"{search.tests[name]:,} {words}" for name, words in _STAGES.items() if search.tests[name])
     notes = [f"This does not prove the solution correct. Inputs tried in {search.seconds:.1f} s: {tried}."]
@@ -173,9 +173,9 @@ def _none_found(trial: Trial, search: Search) -> Result:
     if search.unanswered:
         why = f" ({silent[-1]})" if silent else ""
         notes.append(f"No reference could answer {count(search.unanswered, 'further input')}{why}.")
-    if trial.jury.is_students:
+    if judge.kit.is_students:
         notes.append("The answers came from your own brute force, which could share a mistake with your solution.")
-    elif not trial.jury.is_trusted:
+    elif not judge.kit.is_trusted:
         notes.append("The references are model-written and could share a mistake with your solution.")
     return Result(
         outcome=Outcome.NONE_FOUND,

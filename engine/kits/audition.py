@@ -14,13 +14,14 @@ from engine.common.errors import KitFault
 from engine.common.texts import clip
 from engine.core.kit import TOO_BIG_EXIT_CODE, Kit, Part
 from engine.core.problem import Problem, Sample
+from engine.core.settings import AUDITION_INPUTS
 from engine.judge.diagnosis import describe_ending
 from engine.judge.tools.generators import generate
-from engine.judge.tools.loaded_kit import Attempt, Jury, Patience, answers_of, compare, consult
+from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, answers_of, compare, consult
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, Tool, load_part
 from sandbox import Backend, Ending, Run
 
-_DRAWS = {"tiny": 120, "small": 120, "extreme": 40, "medium": 10}
+_DRAWS = {"tiny": 120, "small": 120, "extreme": 40, "medium": 10}  # of AUDITION_INPUTS
 _GENERATED = 15
 _AGREEMENT_SECONDS = 20
 _FEWEST_AGREED = 20
@@ -34,38 +35,39 @@ async def audition(
     *,
     formats_must_agree: bool = True,
     seed: int = 0,
+    inputs: int = AUDITION_INPUTS,
 ) -> list[KitFault]:
     """Return the faults of the first round of checks that finds any.
 
     Formats that differ can still judge, since only inputs that both accept are ever used.
     """
     samples = problem.samples
-    kit = kit.ignoring_case() if problem.ignores_case else kit
+    parts = (kit.ignoring_case() if problem.ignores_case else kit).parts
     async with Boxes(backend) as boxes:
         loaded: dict[str, LoadedPart] = {}
 
         async def alone(part: Part) -> None:
             loaded[part.name] = await load_part(boxes, part)
             # A third reference has no comparison of its own.
-            if part.comparison or not part.references or len(kit.parts) == 1:
-                await check_samples(Jury([loaded[part.name]]), samples)
+            if part.comparison or not part.references or len(parts) == 1:
+                await require_samples_pass(LoadedKit([loaded[part.name]]), samples)
             await _check_comparison(loaded[part.name], samples)
 
-        if faults := await _faults(map(alone, kit.parts)):
+        if faults := await _faults(map(alone, parts)):
             return faults
-        jury = Jury([loaded[part.name] for part in kit.parts])
+        whole = LoadedKit([loaded[part.name] for part in parts])
         try:
             for part in loaded.values():
-                if part.references and not part.comparison and len(kit.parts) > 1:
-                    await check_samples(Jury([*map(_comparison_of, jury.comparers), part]), samples)
-            inputs = await small_inputs(jury, seed)
-            if kit.models and not formats_must_agree and not await jury.valid(inputs):
-                return [KitFault(kit.parts[0].name, "No small input is accepted by both formats.")]
+                if part.references and not part.comparison and len(parts) > 1:
+                    await require_samples_pass(LoadedKit([*map(_comparison_of, whole.comparers), part]), samples)
+            texts = await draw_small_inputs(whole, seed, inputs)
+            if kit.models and not formats_must_agree and not await whole.valid(texts):
+                return [KitFault(parts[0].name, "No small input is accepted by both formats.")]
             return (
-                (await _formats_agree(jury, inputs) if formats_must_agree else [])
-                or await _faults(_check_cases(jury, each, samples) for each in jury.references if not each.trusted)
-                or await _references_agree(jury, await jury.valid(inputs))
-                or await _references_agree(jury, await jury.valid(list(disputed)), small=False)
+                (await _formats_agree(whole, texts) if formats_must_agree else [])
+                or await _faults(_check_cases(whole, each, samples) for each in whole.references if not each.trusted)
+                or await _references_agree(whole, await whole.valid(texts))
+                or await _references_agree(whole, await whole.valid(list(disputed)), small=False)
             )
         except KitFault as fault:
             return [fault]
@@ -104,14 +106,14 @@ def _crash(reference: Tool, text: str, run: Run) -> KitFault:
     return KitFault(reference.part.name, message)
 
 
-async def check_samples(jury: Jury, samples: list[Sample]) -> None:
+async def require_samples_pass(kit: LoadedKit, samples: list[Sample]) -> None:
     """Formats accept the samples, and references reproduce those that they can finish."""
     texts = [sample.input for sample in samples]
-    for part in jury.parts:
-        for number, result in enumerate(await Jury([part]).screen(texts), 1):
+    for part in kit.parts:
+        for number, result in enumerate(await LoadedKit([part]).screen(texts), 1):
             if result.text is None:
                 raise KitFault(part.part.name, f"Sample {number} is rejected as an input: {result.fault}")
-    for reference in jury.references:
+    for reference in kit.references:
         runs = await consult(reference, texts, _patience())
         for number, sample in enumerate(samples, 1):
             run = runs.get(sample.input)
@@ -120,7 +122,7 @@ async def check_samples(jury: Jury, samples: list[Sample]) -> None:
             if not run.ok:
                 raise _crash(reference, sample.input, run)
             output = run.stdout.decode(errors="replace")
-            [rulings] = await jury.rule([Attempt(sample.input, output, sample.output)])
+            [rulings] = await kit.rule([Attempt(sample.input, output, sample.output)])
             if rejection := next((ruling for ruling in rulings if not ruling.accepted), None):
                 raise KitFault(
                     reference.part.name,
@@ -151,7 +153,7 @@ async def _check_comparison(part: LoadedPart, samples: list[Sample]) -> None:
             raise KitFault(part.part.name, f"The checker accepts garbage as the output for sample {number}.")
 
 
-async def _check_cases(jury: Jury, reference: Tool, samples: list[Sample]) -> None:
+async def _check_cases(kit: LoadedKit, reference: Tool, samples: list[Sample]) -> None:
     """A reference that finishes no whole sample must reproduce at least one case of a multi-test sample.
 
     A sample's output cannot be cut into cases, so a reference that reproduces all of it answers each.
@@ -159,14 +161,14 @@ async def _check_cases(jury: Jury, reference: Tool, samples: list[Sample]) -> No
     texts = [sample.input for sample in samples]
     finished = await answers_of(reference, texts, _patience())
     matched = bool(finished)
-    for text in texts if jury.formats else []:
-        others = [other for other in jury.references if other is not reference and text not in finished]
+    for text in texts if kit.formats else []:
+        others = [other for other in kit.references if other is not reference and text not in finished]
         for other in others:
             if await answers_of(other, [text], _patience()):
-                cases = await jury.formats[0].split(text)
+                cases = await kit.formats[0].split(text)
                 wanted = await answers_of(other, cases, _patience())
                 for case, output in (await answers_of(reference, list(wanted), _patience(1))).items():
-                    [rulings] = await jury.rule([Attempt(case, output, wanted[case])])
+                    [rulings] = await kit.rule([Attempt(case, output, wanted[case])])
                     if not all(ruling.accepted for ruling in rulings):
                         message = f"{reference.program.name} does not reproduce this case of a sample."
                         evidence = _quote("Input", case) + _quote("It printed", output)
@@ -178,27 +180,28 @@ async def _check_cases(jury: Jury, reference: Tool, samples: list[Sample]) -> No
         raise KitFault(reference.part.name, message)
 
 
-async def small_inputs(jury: Jury, seed: int) -> list[str]:
+async def draw_small_inputs(kit: LoadedKit, seed: int, drawn: int = AUDITION_INPUTS) -> list[str]:
     inputs: list[str] = []
-    for generator in jury.generators:
+    for generator in kit.generators:
         with contextlib.nullcontext() if generator.trusted else contextlib.suppress(KitFault):
-            inputs += (await generate(jury, generator, seed, 0, _GENERATED))[0]
+            inputs += (await generate(kit, generator, seed, 0, _GENERATED))[0]
     generated = bool(inputs)
-    for form in jury.formats:
-        draws = [await form.generate(stage, seed, 0, n // len(jury.formats)) for stage, n in _DRAWS.items()]
-        if not generated and not any(drawn.texts for drawn in draws):
+    for form in kit.formats:
+        share = drawn / AUDITION_INPUTS / len(kit.formats)
+        draws = [await form.generate(stage, seed, 0, max(1, int(n * share))) for stage, n in _DRAWS.items()]
+        if not generated and not any(each.texts for each in draws):
             raise KitFault(form.part, f"No valid input could be drawn from the format: {draws[0].fault}")
-        inputs += [text for drawn in draws for text in drawn.texts]
+        inputs += [text for each in draws for text in each.texts]
     return sorted(dict.fromkeys(inputs), key=len)
 
 
-async def _formats_agree(jury: Jury, inputs: list[str]) -> list[KitFault]:
+async def _formats_agree(kit: LoadedKit, inputs: list[str]) -> list[KitFault]:
     """Each format accepts what the other draws, at small sizes and at each of its upper bounds."""
-    if len(jury.formats) < 2:
+    if len(kit.formats) < 2:
         return []
-    at_bounds = await together(form.at_bounds() for form in jury.formats)
+    at_bounds = await together(form.at_bounds() for form in kit.formats)
     texts = list(dict.fromkeys([*inputs, *(text for drawn in at_bounds for text in drawn)]))
-    verdicts = await together(form.validate(texts) for form in jury.formats)
+    verdicts = await together(form.validate(texts) for form in kit.formats)
     for text, results in zip(texts, zip(*verdicts, strict=True), strict=True):
         if len({result.text is None for result in results if not result.undecided}) > 1:
             return [
@@ -208,13 +211,13 @@ async def _formats_agree(jury: Jury, inputs: list[str]) -> list[KitFault]:
                     "input, and an independently written format does not. One of the two is wrong."
                     + _quote("Input", text),
                 )
-                for form, result in zip(jury.formats, results, strict=True)
+                for form, result in zip(kit.formats, results, strict=True)
             ]
     return []
 
 
-async def _references_agree(jury: Jury, inputs: list[str], small: bool = True) -> list[KitFault]:
-    references = jury.references
+async def _references_agree(kit: LoadedKit, inputs: list[str], small: bool = True) -> list[KitFault]:
+    references = kit.references
     patience = Patience(time.monotonic() + _AGREEMENT_SECONDS) if small else _patience(10)
     runs = await together(consult(reference, inputs, patience) for reference in references)
     answers: dict[Tool, dict[str, str]] = {}
@@ -230,7 +233,7 @@ async def _references_agree(jury: Jury, inputs: list[str], small: bool = True) -
     for one, other in permutations(references, 2):
         shared = [text for text in answers[one] if text in answers[other]]
         attempts = [Attempt(text, answers[one][text], answers[other][text]) for text in shared]
-        for text, rulings in zip(shared, await jury.rule(attempts), strict=True):
+        for text, rulings in zip(shared, await kit.rule(attempts), strict=True):
             if not all(ruling.accepted for ruling in rulings):
                 return [
                     KitFault(

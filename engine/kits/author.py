@@ -8,6 +8,7 @@ from engine.common.concurrency import Report
 from engine.common.errors import AuditionFailed, KitFault
 from engine.core.kit import Kit
 from engine.core.problem import Problem
+from engine.core.settings import AUDITION_INPUTS
 from engine.kits.audition import audition
 from engine.kits.replies import REPLIES, EfficientReply, KitReply
 from engine.kits.requests import first_request, repair_request
@@ -37,6 +38,7 @@ class Author:
     payer: Payer
     backend: Backend
     problem: Problem
+    audition_inputs: int = AUDITION_INPUTS
 
     async def write_kit(self, replies: Replies, disputed: Sequence[str], report: Report) -> Kit:
         """`replies` holds those that there are already, and gains each one that comes."""
@@ -48,7 +50,9 @@ class Author:
             await self._ask(requests, replies)
             kit = kit_from(replies)
             report("Testing the references against the samples and each other")
-            faults = await audition(self.backend, kit, problem, disputed, formats_must_agree=bool(may_repair))
+            faults = await audition(
+                self.backend, kit, problem, disputed, formats_must_agree=bool(may_repair), inputs=self.audition_inputs
+            )
             if not faults:
                 return kit
             requests = repair_requests(problem, replies, [fault for fault in faults if fault.part in may_repair])
@@ -79,6 +83,6 @@ class Author:
         reply, model = await self.models.ask(question, EfficientReply, self.payer)
         bare: dict[str, object] = {"name": "C", "format": None, "comparison": None, "large_generators": []}
         longer = Kit(parts=[*kit.parts, reply.to_part(model).model_copy(update=bare)])
-        if await audition(self.backend, longer, self.problem, formats_must_agree=False):
+        if await audition(self.backend, longer, self.problem, formats_must_agree=False, inputs=self.audition_inputs):
             raise AuditionFailed("A third reference failed its checks.")
         return longer

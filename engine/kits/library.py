@@ -14,6 +14,7 @@ from engine.common.days import Clock, duration
 from engine.common.errors import AuditionFailed, Refusal, StatementNeeded
 from engine.core.kit import Kit
 from engine.core.problem import Problem
+from engine.core.settings import AUDITION_INPUTS
 from engine.kits.author import Author, Replies
 from engine.models.budget import Payer
 from engine.models.client import Models
@@ -28,7 +29,7 @@ _MOST_DISPUTED = 3
 _MOST_UNFINISHED = 50
 
 
-class History(BaseModel):
+class KitHistory(BaseModel):
     quarantined: Kit | None = None  # the last kit whose references disagreed
     disputed: list[str] = []  # inputs on which they did; the next kit must agree on them
     failed_at: float = 0
@@ -50,8 +51,8 @@ class Slot:
         text = await self._database.kits.get(self.key)
         return None if text is None else Kit.model_validate_json(text)
 
-    async def history(self) -> History:
-        return History.model_validate_json(await self._database.kit_histories.get(self.key) or "{}")
+    async def history(self) -> KitHistory:
+        return KitHistory.model_validate_json(await self._database.kit_histories.get(self.key) or "{}")
 
     async def store(self, kit: Kit | None, **changes: object) -> None:
         history = (await self.history()).model_copy(update=changes)
@@ -73,7 +74,10 @@ def require_samples(problem: Problem) -> None:
 
 
 class KitLibrary:
-    def __init__(self, database: Database, models: Models, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, models: Models, clock: Clock, audition_inputs: int = AUDITION_INPUTS
+    ) -> None:
+        self.audition_inputs = audition_inputs
         self._database, self._models, self._clock = database, models, clock
         self._builds: SharedWork[Kit] = SharedWork()
         self._unfinished: OrderedDict[str, Replies] = OrderedDict()
@@ -98,7 +102,7 @@ class KitLibrary:
             if len(self._unfinished) > _MOST_UNFINISHED:
                 self._unfinished.popitem(last=False)
             try:
-                author = Author(self._models, payer, backend, problem)
+                author = Author(self._models, payer, backend, problem, self.audition_inputs)
                 kit = await author.write_kit(replies, history.disputed, broadcast)
             except AuditionFailed as failure:
                 replies.clear()
@@ -128,7 +132,8 @@ class KitLibrary:
                 return kit
             await self._models.budget.require(payer, 1)
             try:
-                longer = await Author(self._models, payer, backend, problem).write_third_reference(kit)
+                author = Author(self._models, payer, backend, problem, self.audition_inputs)
+                longer = await author.write_third_reference(kit)
             except AuditionFailed:
                 await slot.store(await slot.kit(), third_failed_at=self._clock())
                 raise

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from engine.common.concurrency import Report, silently
 from engine.common.errors import KitFault, Refusal, StatementNeeded
 from engine.core.kit import Kit, Part
+from engine.core.order import GetBackend
 from engine.core.problem import Problem
 from engine.core.request import ProblemSource
-from engine.jobs.context import Context
 from engine.kits.audition import audition
 from engine.kits.author import Replies, kit_from, repair_requests
-from engine.kits.library import History, require_samples
+from engine.kits.library import KitHistory, KitLibrary, require_samples
 from engine.kits.replies import REPLIES
 from engine.kits.requests import first_request
 from engine.models.budget import Payer
 from engine.models.provider import Question
 from engine.models.replies import UnreadableReply, parse_reply
-from engine.problems.catalogue import Entry
+from engine.problems.finder import Entry, ProblemFinder
 from engine.problems.links import parse_link
 from sandbox import SandboxError
 
@@ -24,12 +24,12 @@ IMPORTED = "an imported model"
 
 
 @dataclass(frozen=True)
-class Shelf:
+class KitView:
     """What there is for one problem."""
 
     problem: Problem
     kit: Kit | None
-    history: History = field(default_factory=History)
+    history: KitHistory = field(default_factory=KitHistory)
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,16 @@ class Imported:
     repairs: dict[str, Question]
 
 
-class KitDesk:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._catalogue, self._library = context.catalogue, context.library
+class KitManager:
+    def __init__(self, problems: ProblemFinder, library: KitLibrary, backend: GetBackend) -> None:
+        self._problems, self._library, self._backend = problems, library, backend
 
     async def trust(
         self, source: ProblemSource, part: Part, report: Report = silently, user: str | None = None
     ) -> Problem:
         """Audition a person's files or a package, and store them for the link. A document adds samples and limits."""
         url = parse_link(source.link or "").url
-        if source.scope and await self._catalogue.trusted(url, None):
+        if source.scope and await self._problems.trusted(url, None):
             raise _taken()
         if source.package:
             problem, kit = source.package.problem, source.package.kit.replaced_by(part)
@@ -61,15 +60,15 @@ class KitDesk:
         problem.require_supported()
         if faults := await self._audition(kit, problem, [], report):
             raise Refusal(f"The kit was not stored. {faults[0]}")
-        await self._catalogue.trust(problem, kit, source.scope)
+        await self._problems.trust(problem, kit, source.scope)
         return problem
 
     async def _described(self, source: ProblemSource, user: str | None) -> Problem | None:
         """A moderator's files are tested on the samples that members already get for the link."""
         if source.has_statement or source.companion:
-            return await self._catalogue.read(source, Payer(user))
+            return await self._problems.read(source, Payer(user))
         try:
-            entry = await self._catalogue.look_up(source, Payer(user)) if source.scope else None
+            entry = await self._problems.look_up(source, Payer(user)) if source.scope else None
         except StatementNeeded:
             return None
         return entry.problem if entry else None
@@ -91,19 +90,19 @@ class KitDesk:
             await self._library.replace(problem, source.scope, kit)
         return Imported(problem, faults, repair_requests(problem, replies, faults))
 
-    async def view(self, source: ProblemSource, user: str | None = None) -> Shelf:
+    async def view(self, source: ProblemSource, user: str | None = None) -> KitView:
         """A kit holds solutions, so it is not shown while the problem's contest runs."""
-        entry = _required(await self._catalogue.open(source, Payer(user)))
+        entry = _required(await self._problems.open(source, Payer(user)))
         if entry.kit:
-            return Shelf(entry.problem, entry.kit)
+            return KitView(entry.problem, entry.kit)
         slot = await self._library.slot(entry.problem, source.scope)
-        return Shelf(entry.problem, await slot.kit(), await slot.history())
+        return KitView(entry.problem, await slot.kit(), await slot.history())
 
     async def drop(self, source: ProblemSource, user: str | None = None) -> Problem:
         """The next job on the problem has a new kit written."""
-        entry = _required(await self._catalogue.look_up(source, Payer(user)))
-        if source.link and await self._catalogue.trusted(url := parse_link(source.link).url, source.scope):
-            await self._catalogue.distrust(url, source.scope)
+        entry = _required(await self._problems.look_up(source, Payer(user)))
+        if source.link and await self._problems.trusted(url := parse_link(source.link).url, source.scope):
+            await self._problems.distrust(url, source.scope)
         elif entry.kit:
             raise _taken()
         else:
@@ -116,21 +115,22 @@ class KitDesk:
         if not source.link:
             raise Refusal("Give the link to bind, with its saved page, a PDF or its text.")
         problem = await self._untrusted(source, user) if source.has_statement else None
-        await self._catalogue.rebind(parse_link(source.link).url, source.scope, problem)
+        await self._problems.rebind(parse_link(source.link).url, source.scope, problem)
         return problem
 
     async def _untrusted(self, source: ProblemSource, user: str | None) -> Problem:
-        entry = _required(await self._catalogue.open(source, Payer(user)))
+        entry = _required(await self._problems.open(source, Payer(user)))
         if entry.kit and not source.package:
             raise _taken()
         require_samples(entry.problem)
         return entry.problem
 
     async def _audition(self, kit: Kit, problem: Problem, disputed: list[str], report: Report) -> list[KitFault]:
-        backend = await self._context.backend(report)
+        backend = await self._backend(report)
         report("Testing the kit")
         try:
-            return await audition(backend, kit, problem, disputed, formats_must_agree=False)
+            inputs = self._library.audition_inputs
+            return await audition(backend, kit, problem, disputed, formats_must_agree=False, inputs=inputs)
         except SandboxError as error:
             raise Refusal(str(error)) from None
 

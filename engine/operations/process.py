@@ -41,12 +41,12 @@ def sole_server(settings: Settings) -> Iterator[None]:
 
 
 @contextlib.asynccontextmanager
-async def upkeep(*chores: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+async def upkeep(*todos: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
     async def repeat() -> None:
         while True:
-            for chore in chores:
+            for todo in todos:
                 try:
-                    await chore()
+                    await todo()
                 except Exception:
                     log.exception("Upkeep failed")
             await asyncio.sleep(UPKEEP_SECONDS)

@@ -13,7 +13,7 @@ from engine.common.texts import KIB
 from engine.core.problem import Problem
 from engine.judge.judge import SAMPLE
 from engine.judge.layout import Layout
-from engine.judge.tools.loaded_kit import Attempt, Jury, Patience, answers_of
+from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, answers_of
 from engine.rounds.round import ORGANISER, Case, Origin
 from engine.stress.search.stages import Stage, plan
 
@@ -41,13 +41,13 @@ class Conflict(NamedTuple):
     answers: dict[str, str]
 
 
-async def draw(jury: Jury, problem: Problem, earlier: Sequence[str], seed: int) -> list[Case]:
+async def draw(kit: LoadedKit, problem: Problem, earlier: Sequence[str], seed: int) -> list[Case]:
     """Samples first, then shortest first. `earlier` are inputs that have broken solutions before."""
     samples = [sample.input for sample in problem.samples]
-    packaged = [text for part in jury.parts for text in part.part.tests]
+    packaged = [text for part in kit.parts for text in part.part.tests]
     spread = packaged[:: -(1 + len(packaged) // _PACKAGE_TESTS)]
-    origins = dict.fromkeys(await jury.valid([*spread, *earlier]), Origin.SMALL)
-    stages = await plan(jury, seed, samples + packaged, _DRAW_SECONDS)
+    origins = dict.fromkeys(await kit.valid([*spread, *earlier]), Origin.SMALL)
+    stages = await plan(kit, seed, samples + packaged, _DRAW_SECONDS)
     alike = Counter(stage.name for stage in stages)
     for stage in stages:
         for text in await _take(stage, max(1, _DRAWS[stage.name] // alike[stage.name])):
@@ -77,13 +77,13 @@ async def _take(stage: Stage, wanted: int) -> list[str]:
     return list(texts)[:wanted]
 
 
-async def confirm_answers(jury: Jury, problem: Problem, cases: Sequence[Case]) -> list[Conflict]:
+async def confirm_answers(kit: LoadedKit, problem: Problem, cases: Sequence[Case]) -> list[Conflict]:
     """Give each case its answers if they are confirmed, and none otherwise.
 
     That takes an official sample, a trusted reference, or two other references; and no reference may disagree.
     """
     official = {sample.input: sample.output for sample in problem.official_samples}
-    layout, conflicts = Layout(jury, problem.samples), []
+    layout, conflicts = Layout(kit, problem.samples), []
     # A brute force that has timed out is spared larger inputs, except an added test that it has answered before.
     proven = {each.input for each in cases if each.answers and each.origin in (Origin.HACK, Origin.SEARCH)}
     for case in cases:
@@ -94,32 +94,32 @@ async def confirm_answers(jury: Jury, problem: Problem, cases: Sequence[Case]) -
     for group, seconds in [(small, _SMALL_SECONDS), *((each, _LARGE_SECONDS) for each in others)]:
         patience = Patience(until, seconds, reach=None if any(each.input in proven for each in group) else reach)
         with contextlib.suppress(KitFault):  # such as a checker that is too slow for a large output
-            verdicts = await jury.screen([each.input for each in group])
+            verdicts = await kit.screen([each.input for each in group])
             valid = [each for each, verdict in zip(group, verdicts, strict=True) if verdict.text is not None]
             texts = [each.input for each in valid]
-            replies = await together(answers_of(reference, texts, patience) for reference in jury.references)
+            replies = await together(answers_of(reference, texts, patience) for reference in kit.references)
             for case in valid:
                 given = {
                     r: reply[case.input]
-                    for r, reply in zip(jury.references, replies, strict=True)
+                    for r, reply in zip(kit.references, replies, strict=True)
                     if case.input in reply
                 }
                 answers = {reference.label: answer for reference, answer in given.items()}
-                if not await _agree(jury, case.input, list(given.values())):
+                if not await _agree(kit, case.input, list(given.values())):
                     conflicts.append(Conflict(case.input, answers))
-                elif _suffice(jury, answers) and not await layout.repeats_unlike_samples(case.input):
+                elif _suffice(kit, answers) and not await layout.repeats_unlike_samples(case.input):
                     for label, answer in answers.items():
                         case.answers.setdefault(answer, []).append(label)
         if reach and seconds == _SMALL_SECONDS:  # an efficient reference deserves the longer wait
-            reach = {reference: size for reference, size in reach.items() if reference is jury.references[0]}
+            reach = {reference: size for reference, size in reach.items() if reference is kit.references[0]}
     return conflicts
 
 
-def _suffice(jury: Jury, answers: dict[str, str]) -> bool:
-    kits_own = [each.label for each in jury.references if each.trusted and each.part.name != ORGANISER]
+def _suffice(kit: LoadedKit, answers: dict[str, str]) -> bool:
+    kits_own = [each.label for each in kit.references if each.trusted and each.part.name != ORGANISER]
     return len(answers) > 1 or any(label in answers for label in kits_own)
 
 
-async def _agree(jury: Jury, text: str, answers: list[str]) -> bool:
+async def _agree(kit: LoadedKit, text: str, answers: list[str]) -> bool:
     attempts = [Attempt(text, *pair) for pair in permutations(dict.fromkeys(answers), 2)]
-    return all(ruling.accepted for rulings in await jury.rule(attempts) for ruling in rulings)
+    return all(ruling.accepted for rulings in await kit.rule(attempts) for ruling in rulings)

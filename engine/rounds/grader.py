@@ -10,12 +10,12 @@ from engine.core.program import Program
 from engine.core.request import Request
 from engine.core.result import Outcome, Result, Verdict
 from engine.evidence.archive import read_zip
-from engine.jobs.context import Context
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes
-from engine.kits.queue import Preparations
+from engine.kits.preparations import Preparations
 from engine.models.budget import Payer
 from engine.pipeline import Pipeline
+from engine.rounds.context import RoundContext
 from engine.rounds.fixed_tests import confirm_answers
 from engine.rounds.judgement import judge
 from engine.rounds.round import Case, Examination, Judgement, Materials, Origin, RoundProblem, Status, Submission
@@ -32,10 +32,12 @@ class Overtaken(Exception):
     """The problem's tests were confirmed anew meanwhile, so the work starts again."""
 
 
-class Bench:
+class Grader:
     """Where one submission is judged, examined and hacked."""
 
-    def __init__(self, context: Context, preparations: Preparations, contest: Contest, submission: Submission) -> None:
+    def __init__(
+        self, context: RoundContext, preparations: Preparations, contest: Contest, submission: Submission
+    ) -> None:
         self._context, self._preparations, self._store = context, preparations, context.rounds
         self._contest, self.submission = contest, submission
         self.problem: RoundProblem = contest.round.problem(submission.problem)
@@ -110,12 +112,12 @@ class Bench:
     async def confirmed(self, text: str, origin: Origin) -> Case | None:
         materials, case = (await self._sources())[1], Case(input=text, origin=origin)
         async with self._context.deadline(), Boxes(await self._context.backend(silently)) as boxes:
-            await self.confirm(await Jury.load(boxes, materials.whole_kit), materials, [case])
+            await self.confirm(await LoadedKit.load(boxes, materials.whole_kit), materials, [case])
         return case if case.answers else None
 
-    async def confirm(self, jury: Jury, materials: Materials, cases: list[Case]) -> bool:
+    async def confirm(self, kit: LoadedKit, materials: Materials, cases: list[Case]) -> bool:
         """Return whether references disagreed, which the organiser is then told."""
-        if conflicts := await confirm_answers(jury, materials.problem, cases):
+        if conflicts := await confirm_answers(kit, materials.problem, cases):
             assert materials.kit
             if not (materials.accepted or materials.kit.has_trusted_reference):
                 group = self._contest.round.place.group

@@ -7,12 +7,12 @@ from engine.common.errors import Refusal
 from engine.common.texts import KIB, clip, count
 from engine.core.program import Program
 from engine.core.result import Outcome, Verdict
-from engine.jobs.context import Context
 from engine.judge.diagnosis import compiler_lines, describe_ending
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes
 from engine.judge.wording import VERDICT_NAMES
-from engine.rounds.grader import Bench
+from engine.rounds.context import RoundContext
+from engine.rounds.grader import Grader
 from engine.rounds.round import Attack, Case, Hack, Materials, Origin, Status
 from engine.rounds.store import Contest
 from sandbox import Call, CompileError, Limits
@@ -28,53 +28,53 @@ class _Missed(Exception):
     """The hack fails. The message says why."""
 
 
-async def try_hack(context: Context, contest: Contest, hack: Hack, bench: Bench) -> None:
+async def try_hack(context: RoundContext, contest: Contest, hack: Hack, grader: Grader) -> None:
     try:
-        hack.message = await _attempt(context, contest, hack, bench)
+        hack.message = await _attempt(context, contest, hack, grader)
     except _Missed as missed:
         hack.message = str(missed)
     await context.rounds.save(contest, hack)
 
 
-async def _attempt(context: Context, contest: Contest, hack: Hack, bench: Bench) -> str:
+async def _attempt(context: RoundContext, contest: Contest, hack: Hack, grader: Grader) -> str:
     store = context.rounds
-    if bench.submission.status is not Status.PASSED or not bench.problem.is_open:
+    if grader.submission.status is not Status.PASSED or not grader.problem.is_open:
         raise _Missed("That solution no longer passes, so there is nothing to hack.")
-    attack, materials = await store.attack(contest, hack), await store.materials(contest, bench.problem)
+    attack, materials = await store.attack(contest, hack), await store.materials(contest, grader.problem)
     async with context.deadline(), Boxes(await context.backend(silently)) as boxes:
-        cases = await _confirmed_inputs(bench, boxes, attack, materials)
-    known = await store.cases(contest, bench.problem)
-    judged = await bench.verdict(known + cases, len(known))
+        cases = await _confirmed_inputs(grader, boxes, attack, materials)
+    known = await store.cases(contest, grader.problem)
+    judged = await grader.verdict(known + cases, len(known))
     if judged.status is not Status.REJECTED:
         doubted = f" One failure is unconfirmed ({judged.doubts[0].partition(': ')[2]})." if judged.doubts else ""
         raise _Missed(f"The solution holds on {count(len(cases), 'valid input')} of yours.{doubted}")
     case = cases[judged.failed[0] - len(known)]
-    shrunk = await bench.stress(case.input)
+    shrunk = await grader.stress(case.input)
     if shrunk.outcome is Outcome.COUNTEREXAMPLE and shrunk.verdict is not Verdict.UB and shrunk.input != case.input:
         assert shrunk.input
-        if smaller := await bench.confirmed(shrunk.input, Origin.HACK):
-            again = await bench.verdict([*known, smaller], len(known))
+        if smaller := await grader.confirmed(shrunk.input, Origin.HACK):
+            again = await grader.verdict([*known, smaller], len(known))
             if again.status is Status.REJECTED:
                 case, judged = smaller, again
     try:
-        hack.case = await bench.append(case)
+        hack.case = await grader.append(case)
     except Refusal as refusal:
         raise _Missed(str(refusal)) from None
-    judged.failed, judged.position = [hack.case], bench.problem.tests
-    await bench.record(judged, hack.case + 1)
+    judged.failed, judged.position = [hack.case], grader.problem.tests
+    await grader.record(judged, hack.case + 1)
     assert judged.verdict
     return f"{VERDICT_NAMES[judged.verdict]}. The input joins the tests, and every passing solution meets it."
 
 
-async def _confirmed_inputs(bench: Bench, boxes: Boxes, attack: Attack, materials: Materials) -> list[Case]:
+async def _confirmed_inputs(grader: Grader, boxes: Boxes, attack: Attack, materials: Materials) -> list[Case]:
     texts = await _generate(boxes, attack.generator) if attack.generator else [attack.input or ""]
-    jury = await Jury.load(boxes, materials.whole_kit)
-    screened = await jury.screen([text.rstrip() + "\n" for text in texts])
+    kit = await LoadedKit.load(boxes, materials.whole_kit)
+    screened = await kit.screen([text.rstrip() + "\n" for text in texts])
     valid = sorted({each.text for each in screened if each.text is not None}, key=lambda text: (len(text), text))
     if not valid:
         raise _Missed(f"That input is not valid for this problem: {clip(screened[0].fault or '', 300)}")
     cases = [Case(input=text, origin=Origin.HACK) for text in valid]
-    conflicts = await bench.confirm(jury, materials, cases)
+    conflicts = await grader.confirm(kit, materials, cases)
     if not (confirmed := [each for each in cases if each.answers]):
         cause = "The references disagree on that input" if conflicts else "Too few references can answer that input"
         raise _Missed(f"{cause}, so it cannot count." + " Try a smaller one." * (not conflicts))

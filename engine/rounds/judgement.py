@@ -16,11 +16,11 @@ from engine.core.kit import Part
 from engine.core.program import Program
 from engine.judge.diagnosis import compiler_lines
 from engine.judge.finding import Doubt, Finding
-from engine.judge.judge import Answers, Trial
+from engine.judge.judge import Answers, Judge
 from engine.judge.layout import can_cast_doubt
 from engine.judge.rerun import fail_afresh
-from engine.judge.solution import Contestant, require_portable
-from engine.judge.tools.loaded_kit import Attempt, Jury, Patience
+from engine.judge.solution import LoadedSolution, require_portable
+from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
 from engine.judge.wording import VERDICT_NAMES
 from engine.rounds.round import Case, Judgement, Materials, Origin, Status
@@ -32,9 +32,9 @@ _SURVEY_SECONDS = 1
 _SURVEY_CHARACTERS = 2000
 
 
-class _KnownTrial(Trial):
-    def __init__(self, contestant: Contestant, jury: Jury, materials: Materials, cases: Sequence[Case]) -> None:
-        super().__init__(contestant, jury, materials.problem)
+class _KnownJudge(Judge):
+    def __init__(self, solution: LoadedSolution, kit: LoadedKit, materials: Materials, cases: Sequence[Case]) -> None:
+        super().__init__(solution, kit, materials.problem)
         self._known = {case.input: case.by_label for case in cases}
 
     async def _first_answers(self, texts: Sequence[str], patience: Patience) -> dict[str, Answers]:
@@ -49,11 +49,11 @@ async def judge(boxes: Boxes, program: Program, materials: Materials, cases: lis
     problem = materials.problem
     try:
         require_portable(program)
-        contestant, comparers = await both(
-            Contestant.load(boxes, program, problem.time_limit_seconds, problem.memory_limit_mb),
+        solution, comparers = await both(
+            LoadedSolution.load(boxes, program, problem.time_limit_seconds, problem.memory_limit_mb),
             together(_load(boxes, part, checker=True) for part in materials.whole_kit.parts),
         )
-        return await _Judging(boxes, contestant, Jury(comparers), materials, cases).run(start)
+        return await _Judging(boxes, solution, LoadedKit(comparers), materials, cases).run(start)
     except CompileError as error:
         return Judgement(status=Status.COMPILE_ERROR, detail=compiler_lines(str(error)))
     except KitFault:
@@ -75,12 +75,12 @@ async def _load(boxes: Boxes, part: Part, *, form: bool = False, checker: bool =
 
 class _Judging:
     def __init__(
-        self, boxes: Boxes, contestant: Contestant, comparers: Jury, materials: Materials, cases: list[Case]
+        self, boxes: Boxes, solution: LoadedSolution, comparers: LoadedKit, materials: Materials, cases: list[Case]
     ) -> None:
-        self._boxes, self._contestant, self._comparers = boxes, contestant, comparers
+        self._boxes, self._solution, self._comparers = boxes, solution, comparers
         self._materials, self._cases = materials, cases
         self._tests = [at for at, case in enumerate(cases) if case.answers]
-        self._trial: Trial | None = None
+        self._judge: Judge | None = None
 
     async def run(self, start: int) -> Judgement:
         tests = [at for at in self._tests if at >= start]
@@ -116,8 +116,8 @@ class _Judging:
             small = list(takewhile(lambda at: self._cases[at].origin is not Origin.LARGE, tests))
             cases = [self._cases[at] for at in small or tests[:1]]
             if not small:
-                await self._contestant.calibrate()  # or a time-out would have to be run once more
-            runs = await self._contestant.run([each.input for each in cases], Patience(time.monotonic() + 1))
+                await self._solution.calibrate()  # or a time-out would have to be run once more
+            runs = await self._solution.run([each.input for each in cases], Patience(time.monotonic() + 1))
             attempts = [
                 Attempt(case.input, run.stdout.decode(errors="replace"), next(iter(case.answers)))
                 for case, run in zip(cases, runs, strict=False)
@@ -129,16 +129,16 @@ class _Judging:
                     accepted = {ruling.accepted for ruling in next(rulings)}
                     yield at, accepted.pop() if len(accepted) == 1 else None
                 else:
-                    yield at, None if self._contestant.breach(run).doubt else False
+                    yield at, None if self._solution.breach(run).doubt else False
             tests = tests[len(runs) :]
 
     async def _again(self, at: int) -> Finding | None:
-        if self._trial is None:  # a model's formats can cast doubt on an input's layout
+        if self._judge is None:  # a model's formats can cast doubt on an input's layout
             parts = self._comparers.parts
             formats = await together(_load(self._boxes, each.part, form=True) for each in parts)
-            jury = Jury([replace(part, format=other.format) for part, other in zip(parts, formats, strict=True)])
-            self._trial = _KnownTrial(self._contestant, jury, self._materials, self._cases)
-        return await fail_afresh(self._trial, self._cases[at].input, None)
+            kit = LoadedKit([replace(part, format=other.format) for part, other in zip(parts, formats, strict=True)])
+            self._judge = _KnownJudge(self._solution, kit, self._materials, self._cases)
+        return await fail_afresh(self._judge, self._cases[at].input, None)
 
     async def _survey(self, tests: list[int]) -> list[int]:
         """The further small tests that a wrong solution fails, for the recap."""

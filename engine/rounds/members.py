@@ -10,11 +10,11 @@ from engine.common.texts import count
 from engine.core.program import Program
 from engine.core.result import Outcome, Result, Verdict
 from engine.evidence.archive import read_zip
-from engine.jobs.context import Context
 from engine.judge.wording import VERDICT_NAMES, summarise
+from engine.rounds.context import RoundContext
 from engine.rounds.organiser import tidy_name
 from engine.rounds.round import MINUTE, Attack, Hack, Phase, Player, Round, RoundProblem, Status, Submission
-from engine.rounds.scheduler import Conductor
+from engine.rounds.scheduler import Scheduler
 from engine.rounds.standings import standings
 from engine.rounds.store import Contest
 from engine.rounds.todo import needs_examining
@@ -25,14 +25,14 @@ MOST_A_DAY = 100  # in one round, counting those that cost nothing and upsolving
 MOST_HACKS = 30
 
 
-class Playing:
-    def __init__(self, context: Context, conductor: Conductor) -> None:
-        self._context, self._store, self._conductor = context, context.rounds, conductor
+class MemberActions:
+    def __init__(self, context: RoundContext, scheduler: Scheduler) -> None:
+        self._context, self._store, self._scheduler = context, context.rounds, scheduler
 
     async def join(self, contest: Contest, user: str, name: str) -> None:
         """After the round, it is for upsolving."""
         played = contest.round
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         if user in played.members:
             return
         if played.phase is Phase.HACKING:
@@ -51,7 +51,7 @@ class Playing:
 
     async def leave(self, contest: Contest, user: str) -> None:
         played = contest.round
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         if user not in played.members:
             raise Refusal(f"You have not joined {played.name}.")
         if played.phase is not Phase.SCHEDULED:
@@ -66,7 +66,7 @@ class Playing:
     ) -> Submission:
         """It is stored before this returns. `sent_at` decides whether it was in time, and its penalty."""
         played, sent_at = contest.round, min(sent_at, self._context.clock())
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         async with contest.lock:
             self.require_member(contest, user)
             # A platform's times are whole seconds.
@@ -76,7 +76,7 @@ class Playing:
             if upsolves and played.is_live:
                 raise Refusal("Coding has ended. Upsolving opens when the hack phase is over.")
             if upsolves:
-                await self._context.embargo.require_free(user)
+                await self._context.pause.require_free(user)
             if not problem.is_open:
                 raise Refusal(f"Problem {played.letter(problem.number)} is not open.")
             submission = Submission(
@@ -95,7 +95,7 @@ class Playing:
 
     async def hack(self, contest: Contest, user: str, target: Submission, attack: Attack, sent_at: float) -> Hack:
         played, sent_at = contest.round, min(sent_at, self._context.clock())
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         async with contest.lock:
             self.require_member(contest, user)
             if (
@@ -148,15 +148,15 @@ class Playing:
     async def reveal(self, contest: Contest, submission: Submission) -> Result:
         """While the round is live it costs its price, and comes without evidence, which holds the references."""
         asked_at = self._context.clock()
-        await self._conductor.advance(contest)
-        await self._context.embargo.require_free(submission.user, besides=contest.round)
+        await self._scheduler.advance(contest)
+        await self._context.pause.require_free(submission.user, besides=contest.round)
         self.price_of_reveal(contest, submission)
-        self._conductor.awaited[contest.id].add(submission.number)
+        self._scheduler.awaited[contest.id].add(submission.number)
         await self._store.save(contest)
         try:
             await self.until(lambda: not needs_examining(contest, submission))
         finally:
-            self._conductor.awaited[contest.id].discard(submission.number)
+            self._scheduler.awaited[contest.id].discard(submission.number)
         result = await self.counterexample(contest, submission)
         if result is None:
             raise Refusal("That solution has no failing input now.")
@@ -199,7 +199,7 @@ class Playing:
             changed = self._store.changed.next
             if condition():
                 return
-            if self._conductor.has_stopped:
+            if self._scheduler.has_stopped:
                 raise Refusal(
                     "The bot is restarting. A solution or hack is stored, and its verdict will come privately."
                 )

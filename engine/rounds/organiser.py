@@ -11,10 +11,10 @@ from engine.common.days import DAY, duration
 from engine.common.errors import Refusal
 from engine.common.texts import clip
 from engine.core.program import Program
-from engine.jobs.context import Context
+from engine.rounds.context import RoundContext
 from engine.rounds.problem_set import MOST_PROBLEMS, Gathered, Offer, gather
 from engine.rounds.round import MINUTE, Materials, Phase, Place, Readiness, Round, RoundProblem, Rules
-from engine.rounds.scheduler import Conductor
+from engine.rounds.scheduler import Scheduler
 from engine.rounds.store import Contest
 
 InTurn = Callable[[Callable[[], Awaitable[Any]], str, bool], Awaitable[Any]]
@@ -42,9 +42,9 @@ def tidy_name(name: str) -> str:
     return clip(" ".join(unicodedata.normalize("NFC", "".join(shown)).split()), NAME_CHARACTERS)
 
 
-class Organising:
-    def __init__(self, context: Context, conductor: Conductor, in_turn: InTurn) -> None:
-        self._context, self._store, self._conductor, self._in_turn = context, context.rounds, conductor, in_turn
+class OrganiserActions:
+    def __init__(self, context: RoundContext, scheduler: Scheduler, in_turn: InTurn) -> None:
+        self._context, self._store, self._scheduler, self._in_turn = context, context.rounds, scheduler, in_turn
         self._creating = asyncio.Lock()
 
     async def create(self, name: str, place: Place, user: str, starts_at: float, rules: Rules, offer: Offer) -> Contest:
@@ -107,7 +107,7 @@ class Organising:
 
     async def edit(self, contest: Contest, name: str | None, starts_at: float | None, rules: dict[str, Any]) -> None:
         played = contest.round
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         if starts_at is not None:
             _require(contest, Phase.SCHEDULED)
         if rules:
@@ -131,7 +131,7 @@ class Organising:
     async def extend(self, contest: Contest, minutes: int) -> None:
         """Lengthen the phase that is under way."""
         played = contest.round
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         _require(contest, Phase.SCHEDULED, Phase.CODING, Phase.HACKING)
         rule = "hack_minutes" if played.phase is Phase.HACKING else "minutes"
         if minutes < 1:
@@ -144,20 +144,20 @@ class Organising:
     async def end(self, contest: Contest) -> None:
         """End the phase that is under way."""
         played = contest.round
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         _require(contest, Phase.CODING, Phase.HACKING)
         if played.phase is Phase.CODING:
             played.coding_ended_at = self._context.clock()
         else:
             played.hacking_ended_at = self._context.clock()
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
 
     async def cancel(self, contest: Contest) -> None:
-        await self._conductor.advance(contest)
+        await self._scheduler.advance(contest)
         _require(contest, Phase.SCHEDULED)
         contest.round.call_off("Its organiser or a moderator cancelled it.")
         await self._store.save(contest)
-        await self._conductor.stop_work(contest)
+        await self._scheduler.stop_work(contest)
 
     def _change_rules(self, played: Round, rules: Rules) -> None:
         if played.phase is Phase.CODING and played.rules.freeze_minutes and self._context.clock() >= played.freezes_at:

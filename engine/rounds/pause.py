@@ -6,7 +6,7 @@ from engine.rounds.round import Round
 from engine.rounds.store import RoundStore
 
 
-class Embargo:
+class Pause:
     def __init__(self, store: RoundStore, clock: Clock) -> None:
         self._store, self._clock = store, clock
 

@@ -15,11 +15,11 @@ from engine.common.errors import ModelUnavailable, Refusal, StatementNeeded
 from engine.common.texts import KIB, check_size
 from engine.core.kit import TrustedKit
 from engine.core.request import ProblemSource
-from engine.jobs.context import Context
 from engine.kits.library import require_samples
 from engine.models.budget import Payer
 from engine.problems.links import parse_link
 from engine.problems.parsed import SeveralProblems
+from engine.rounds.context import RoundContext
 from engine.rounds.round import Materials
 
 MOST_PROBLEMS = 12
@@ -47,7 +47,7 @@ class Gathered(NamedTuple):
     notes: list[str]
 
 
-async def gather(context: Context, offer: Offer, group: str, user: str) -> list[Gathered]:
+async def gather(context: RoundContext, offer: Offer, group: str, user: str) -> list[Gathered]:
     """A file that cannot be used is refused. A link that cannot be read is kept, to get its statement later."""
     links = list(dict.fromkeys(parse_link(link).url for link in offer.links))
     _require_few(len(links) + len(offer.statements) + len(offer.packages))
@@ -79,9 +79,9 @@ def _require_few(problems: int) -> None:
         )
 
 
-async def _open(context: Context, name: str, source: ProblemSource, group: str, user: str) -> Gathered:
+async def _open(context: RoundContext, name: str, source: ProblemSource, group: str, user: str) -> Gathered:
     try:
-        entry = await context.catalogue.open(source.model_copy(update={"scope": group}), Payer(user))
+        entry = await context.problems.open(source.model_copy(update={"scope": group}), Payer(user))
         assert entry
         if entry.kit is None:
             require_samples(entry.problem)

@@ -8,12 +8,12 @@ from engine.common.concurrency import silently
 from engine.common.errors import AuditionFailed, KitFault, ModelUnavailable, Refusal
 from engine.common.texts import clip, count
 from engine.core.kit import Kit
-from engine.jobs.context import Context
 from engine.jobs.shared_inputs import SharedInputs
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
-from engine.kits.audition import check_samples
+from engine.kits.audition import require_samples_pass
 from engine.models.budget import Payer, Purpose
+from engine.rounds.context import RoundContext
 from engine.rounds.fixed_tests import Conflict, confirm_answers, draw
 from engine.rounds.round import ORGANISER, Case, Materials, Origin, Phase, Readiness, RoundProblem
 from engine.rounds.store import Contest
@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 600
 
 
-class Preparation:
-    def __init__(self, context: Context, contest: Contest, problem: RoundProblem) -> None:
+class ProblemSetup:
+    def __init__(self, context: RoundContext, contest: Contest, problem: RoundProblem) -> None:
         self._context, self._store = context, context.rounds
         self._contest, self._round, self._problem = contest, contest.round, problem
         self._payer = Payer(contest.round.organiser, Purpose.AHEAD)
@@ -71,16 +71,16 @@ class Preparation:
         await self._find_kit(materials, backend)
         assert materials.kit
         async with self._context.deadline(), Boxes(backend) as boxes:
-            jury = await Jury.load(boxes, materials.kit)
-            notes = await self._add_accepted(materials, jury, boxes)
+            kit = await LoadedKit.load(boxes, materials.kit)
+            notes = await self._add_accepted(materials, kit, boxes)
             cases = await self._store.cases(self._contest, self._problem)
             if not cases:
                 earlier = await SharedInputs(self._context.database.counterexamples, problem).all()
-                cases = await draw(jury, problem, earlier if jury.can_validate else [], self._round.seed)
-            conflicts = await confirm_answers(jury, problem, cases)
-            await self._require_sound(materials, jury, conflicts)
-            if await self._add_third_reference(materials, jury, boxes, cases):
-                conflicts = await confirm_answers(jury, problem, cases)
+                cases = await draw(kit, problem, earlier if kit.can_validate else [], self._round.seed)
+            conflicts = await confirm_answers(kit, problem, cases)
+            await self._require_sound(materials, kit, conflicts)
+            if await self._add_third_reference(materials, kit, boxes, cases):
+                conflicts = await confirm_answers(kit, problem, cases)
         materials.kit = Kit(
             parts=[part.model_copy(update={"tests": _short(part.tests)}) for part in materials.kit.parts]
         )
@@ -93,7 +93,7 @@ class Preparation:
         problem, library, group = materials.problem, self._context.library, self._round.place.group
         if materials.kit and materials.kit.has_trusted_reference:
             return
-        if problem.link and (trusted := await self._context.catalogue.trusted(problem.link, group)):
+        if problem.link and (trusted := await self._context.problems.trusted(problem.link, group)):
             materials.kit = trusted.kit
         elif stored := await library.stored(problem, group):
             materials.kit = self._suited(materials, stored)
@@ -102,13 +102,13 @@ class Preparation:
                 materials, await library.obtain(problem, group, self._payer, backend, silently)
             )
 
-    async def _add_accepted(self, materials: Materials, jury: Jury, boxes: Boxes) -> list[str]:
+    async def _add_accepted(self, materials: Materials, kit: LoadedKit, boxes: Boxes) -> list[str]:
         if materials.accepted:
             try:
                 loaded = await load_part(boxes, materials.whole_kit.parts[-1])
-                comparers = [LoadedPart(each.part, checker=each.checker) for each in jury.comparers]
-                await check_samples(Jury([*comparers, loaded]), materials.problem.official_samples)
-                jury.parts.append(loaded)
+                comparers = [LoadedPart(each.part, checker=each.checker) for each in kit.comparers]
+                await require_samples_pass(LoadedKit([*comparers, loaded]), materials.problem.official_samples)
+                kit.parts.append(loaded)
             except KitFault as fault:
                 materials.accepted = None
                 return [f"Your solution is not used: {clip(str(fault), 300)}"]
@@ -117,12 +117,12 @@ class Preparation:
     def _suited(self, materials: Materials, kit: Kit) -> Kit:
         return kit.ignoring_case() if materials.problem.ignores_case else kit
 
-    async def _require_sound(self, materials: Materials, jury: Jury, conflicts: list[Conflict]) -> None:
+    async def _require_sound(self, materials: Materials, kit: LoadedKit, conflicts: list[Conflict]) -> None:
         """A kit at odds with itself can accuse nobody. Once members have started, only those inputs go."""
         assert materials.kit
-        own = {each.label for each in jury.references if each.part.name != ORGANISER}
+        own = {each.label for each in kit.references if each.part.name != ORGANISER}
         for conflict in conflicts:
-            without = Jury([part for part in jury.parts if part.part.name != ORGANISER])
+            without = LoadedKit([part for part in kit.parts if part.part.name != ORGANISER])
             case = Case(input=conflict.input, origin=Origin.HACK)
             if not conflict.answers.keys() <= own and not await confirm_answers(without, materials.problem, [case]):
                 continue
@@ -133,11 +133,11 @@ class Preparation:
                 raise AuditionFailed("Its references give conflicting answers to a valid input.")
             return
 
-    async def _add_third_reference(self, materials: Materials, jury: Jury, boxes: Boxes, cases: list[Case]) -> bool:
+    async def _add_third_reference(self, materials: Materials, kit: LoadedKit, boxes: Boxes, cases: list[Case]) -> bool:
         """Only with requests to spare: every other problem's kit comes first."""
-        kit, context = materials.kit, self._context
-        assert kit
-        is_settled = kit.has_trusted_reference or materials.accepted or len(kit.parts) > 2
+        context = self._context
+        assert materials.kit
+        is_settled = materials.kit.has_trusted_reference or materials.accepted or len(materials.kit.parts) > 2
         if is_settled or not _left(cases) or self._round.phase is not Phase.SCHEDULED:
             return False
         unready = sum(not each.is_open and each is not self._problem for each in self._round.problems)
@@ -146,7 +146,7 @@ class Preparation:
         with contextlib.suppress(Refusal):
             group = self._round.place.group
             longer = await context.library.extend(materials.problem, group, self._payer, boxes.backend, silently)
-            jury.parts.append(await load_part(boxes, longer.parts[-1]))
+            kit.parts.append(await load_part(boxes, longer.parts[-1]))
             materials.kit = self._suited(materials, longer)
             return True
         return False

@@ -1,4 +1,4 @@
-"""Move rounds through their phases by the clock, and run their chores."""
+"""Move rounds through their phases by the clock, and run their todos."""
 
 import asyncio
 import logging
@@ -10,14 +10,14 @@ from engine.common.concurrency import stop, wait_for
 from engine.common.days import DAY
 from engine.common.errors import Refusal
 from engine.common.logs import current_job
-from engine.jobs.context import Context
-from engine.kits.queue import Preparations
-from engine.rounds.grader import Bench, Overtaken
+from engine.kits.preparations import Preparations
+from engine.rounds.context import RoundContext
+from engine.rounds.grader import Grader, Overtaken
 from engine.rounds.hacks import try_hack
-from engine.rounds.problem_setup import Preparation
+from engine.rounds.problem_setup import ProblemSetup
 from engine.rounds.round import Examination, Hack, Judgement, Phase, Readiness, RoundProblem, Status, Submission
 from engine.rounds.store import Contest
-from engine.rounds.todo import Chore, Kind, chores
+from engine.rounds.todo import Action, Todo, todos
 from sandbox import SandboxError
 
 log = logging.getLogger(__name__)
@@ -30,10 +30,10 @@ _PREPARING_AT_ONCE = 2  # and one more for a live round
 _OUR_FAULT = "A fault of ours kept it from being judged. It costs nothing, and the organiser can rejudge it."
 
 
-class Conductor:
-    def __init__(self, context: Context, preparations: Preparations) -> None:
+class Scheduler:
+    def __init__(self, context: RoundContext, preparations: Preparations) -> None:
         self._context, self._preparations, self._store = context, preparations, context.rounds
-        self._running: dict[str, tuple[Chore, asyncio.Task[None]]] = {}
+        self._running: dict[str, tuple[Todo, asyncio.Task[None]]] = {}
         self._checking_since: dict[int, float] = {}
         self.has_stopped = False
         self.awaited: dict[int, set[int]] = defaultdict(set)  # by round
@@ -53,8 +53,8 @@ class Conductor:
             self._store.changed.fire()
             await stop(*(task for _, task in self._running.values()))
 
-    def chores_of(self, contest: Contest) -> list[Chore]:
-        return list(chores(contest, self.awaited.get(contest.id, set())))
+    def todos_of(self, contest: Contest) -> list[Todo]:
+        return list(todos(contest, self.awaited.get(contest.id, set())))
 
     async def stop_work(self, contest: Contest, user: str | None = None) -> None:
         tasks = [task for x, task in self._running.values() if x.contest is contest and user in (None, x.user)]
@@ -65,18 +65,18 @@ class Conductor:
         for contest in awake:
             await self.advance(contest)
             is_stale = self._context.clock() > contest.touched_at + DAY  # which leaves time to tell everyone
-            if contest.round.phase is Phase.OVER and is_stale and not self.chores_of(contest):
+            if contest.round.phase is Phase.OVER and is_stale and not self.todos_of(contest):
                 await (self._store.delete if contest.round.called_off else self._store.retire)(contest)
-        # With no wait between listing and starting, or a chore that has just ended could run again.
-        self._start_some([chore for contest in awake for chore in self.chores_of(contest)])
-        if sum(each.kind < Kind.PREPARE for each, _ in self._running.values()) >= self._context.settings.workers:
+        # With no wait between listing and starting, or a todo that has just ended could run again.
+        self._start_some([todo for contest in awake for todo in self.todos_of(contest)])
+        if sum(each.kind < Action.PREPARE for each, _ in self._running.values()) >= self._context.settings.workers:
             self._give_way()
 
     def _give_way(self) -> None:
         """Members are waiting for every core. What nobody waits for starts again later."""
-        for chore, task in self._running.values():
-            is_awaited = chore.subject.number in self.awaited.get(chore.contest.id, ())
-            if chore.kind is Kind.EXAMINE and not is_awaited and not task.cancelling():
+        for todo, task in self._running.values():
+            is_awaited = todo.subject.number in self.awaited.get(todo.contest.id, ())
+            if todo.kind is Action.EXAMINE and not is_awaited and not task.cancelling():
                 task.cancel()
 
     async def advance(self, contest: Contest) -> None:
@@ -98,28 +98,28 @@ class Conductor:
             played.phase = Phase.CHECKING
         if played.phase is Phase.CHECKING:
             waited = time.monotonic() - self._checking_since.setdefault(contest.id, time.monotonic())
-            if waited >= LATE_SECONDS and not any(each.bears_on_standings for each in self.chores_of(contest)):
+            if waited >= LATE_SECONDS and not any(each.bears_on_standings for each in self.todos_of(contest)):
                 played.phase = Phase.OVER
                 del self._checking_since[contest.id]
         if (played.phase, played.held_since) != before:
             await self._store.save(contest)
 
-    def _start_some(self, waiting: list[Chore]) -> None:
+    def _start_some(self, waiting: list[Todo]) -> None:
         now, workers = self._context.clock(), self._context.settings.workers
-        for chore in sorted(waiting, key=lambda each: each.urgency):
+        for todo in sorted(waiting, key=lambda each: each.urgency):
             running = [each for each, _ in self._running.values()]
             kinds = Counter(each.kind for each in running)
-            urgent = [each for each in running if each.kind < Kind.PREPARE]
-            if chore.kind is Kind.PREPARE:
-                has_room = kinds[Kind.PREPARE] < _PREPARING_AT_ONCE + chore.contest.round.is_live
-            elif chore.kind is Kind.EXAMINE:  # in idle time, and with a core to spare while members may submit
-                has_room = not urgent and kinds[Kind.EXAMINE] < (1 if chore.contest.round.is_live else workers)
+            urgent = [each for each in running if each.kind < Action.PREPARE]
+            if todo.kind is Action.PREPARE:
+                has_room = kinds[Action.PREPARE] < _PREPARING_AT_ONCE + todo.contest.round.is_live
+            elif todo.kind is Action.EXAMINE:  # in idle time, and with a core to spare while members may submit
+                has_room = not urgent and kinds[Action.EXAMINE] < (1 if todo.contest.round.is_live else workers)
             else:  # one more than the cores, since each spends some of its time waiting for a box
-                has_room = len(urgent) <= workers and all(each.user != chore.user for each in urgent)
-            if has_room and chore.key not in self._running and chore.can_start and now >= chore.subject.retry_at:
-                task = asyncio.create_task(self._do(chore))
-                self._running[chore.key] = chore, task
-                task.add_done_callback(partial(self._ended, chore.key))
+                has_room = len(urgent) <= workers and all(each.user != todo.user for each in urgent)
+            if has_room and todo.key not in self._running and todo.can_start and now >= todo.subject.retry_at:
+                task = asyncio.create_task(self._do(todo))
+                self._running[todo.key] = todo, task
+                task.add_done_callback(partial(self._ended, todo.key))
 
     def _ended(self, key: str, task: "asyncio.Task[None]") -> None:
         del self._running[key]
@@ -128,47 +128,47 @@ class Conductor:
         else:  # the next tick tries again
             log.error("Round work %s could not be stored", key, exc_info=task.exception())
 
-    async def _do(self, chore: Chore) -> None:
-        contest, subject = chore.contest, chore.subject
-        current_job.set(f"round-{chore.key.replace(' ', '-')}")
+    async def _do(self, todo: Todo) -> None:
+        contest, subject = todo.contest, todo.subject
+        current_job.set(f"round-{todo.key.replace(' ', '-')}")
         if isinstance(subject, RoundProblem):
-            await Preparation(self._context, contest, subject).run()
+            await ProblemSetup(self._context, contest, subject).run()
             return
         submission = contest.submission(subject.target) if isinstance(subject, Hack) else subject
-        bench = Bench(self._context, self._preparations, contest, submission)
+        grader = Grader(self._context, self._preparations, contest, submission)
         try:
             if isinstance(subject, Hack):
-                await try_hack(self._context, contest, subject, bench)
-            elif chore.kind is Kind.ADD:
-                await bench.add_counterexample()
-            elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
-                await bench.judge()
+                await try_hack(self._context, contest, subject, grader)
+            elif todo.kind is Action.ADD:
+                await grader.add_counterexample()
+            elif todo.kind in (Action.JUDGE, Action.REJUDGE):
+                await grader.judge()
             else:
-                await bench.examine()
+                await grader.examine()
         except Overtaken:
             pass
         except Exception as error:
             is_known = isinstance(error, Refusal | SandboxError)
-            log.warning("Round work %s failed: %s", chore.key, error, exc_info=not is_known)
-            await self._after_fault(chore, subject, bench)
+            log.warning("Round work %s failed: %s", todo.key, error, exc_info=not is_known)
+            await self._after_fault(todo, subject, grader)
 
-    async def _after_fault(self, chore: Chore, subject: Submission | Hack, bench: Bench) -> None:
+    async def _after_fault(self, todo: Todo, subject: Submission | Hack, grader: Grader) -> None:
         subject.faults += 1
-        if subject.faults <= (1 if chore.is_examination else len(RETRY_SECONDS)):
+        if subject.faults <= (1 if todo.is_examination else len(RETRY_SECONDS)):
             subject.retry_at = self._context.clock() + RETRY_SECONDS[subject.faults - 1]
         elif isinstance(subject, Hack):
             subject.message = "A fault of ours kept this hack from being tried. Send it again."
-        elif chore.kind in (Kind.JUDGE, Kind.REJUDGE):
+        elif todo.kind in (Action.JUDGE, Action.REJUDGE):
             kept = subject.judgement
             if kept and kept.status is Status.PASSED:
                 kept.doubts.append("a fault of ours kept it from meeting all tests")
             else:  # an old rejection may rest on a test that no longer counts
                 kept = Judgement(status=Status.UNJUDGED, detail=_OUR_FAULT)
-            await bench.record(kept, bench.problem.inputs)
+            await grader.record(kept, grader.problem.inputs)
         else:
             assert subject.judgement
             of_failure = subject.status is Status.REJECTED
             flag = "" if of_failure else "a fault of ours kept it from being stress-tested"
             subject.examination = Examination(of_failure=of_failure, revision=subject.judgement.revision, flag=flag)
             subject.faults = 0
-        await self._store.save(chore.contest, subject)
+        await self._store.save(todo.contest, subject)

@@ -9,13 +9,13 @@ from engine.common.errors import Refusal
 from engine.common.templates import render
 from engine.core.request import ProblemSource, Request
 from engine.core.result import Result
-from engine.jobs.context import Context
-from engine.kits.queue import Preparations
+from engine.kits.preparations import Preparations
+from engine.rounds.context import RoundContext
 from engine.rounds.fixed_tests import LARGE_CHARACTERS
-from engine.rounds.members import Playing
-from engine.rounds.organiser import InTurn, Organising
+from engine.rounds.members import MemberActions
+from engine.rounds.organiser import InTurn, OrganiserActions
 from engine.rounds.round import Case, Hack, Origin, Phase, Player, Readiness, RoundProblem, Submission
-from engine.rounds.scheduler import Conductor
+from engine.rounds.scheduler import Scheduler
 from engine.rounds.standings import Row, Standings, standings, totals
 from engine.rounds.store import Contest
 
@@ -29,14 +29,17 @@ class Breaker(NamedTuple):
 
 
 class Rounds:
-    def __init__(self, context: Context, preparations: Preparations, in_turn: InTurn) -> None:
-        self._context, self.store, self.embargo = context, context.rounds, context.embargo
-        self.conductor = Conductor(context, preparations)
-        self.organising, self.playing = Organising(context, self.conductor, in_turn), Playing(context, self.conductor)
+    def __init__(self, context: RoundContext, preparations: Preparations, in_turn: InTurn) -> None:
+        self._context, self.store, self.pause = context, context.rounds, context.pause
+        self.scheduler = Scheduler(context, preparations)
+        self.organiser, self.members = (
+            OrganiserActions(context, self.scheduler, in_turn),
+            MemberActions(context, self.scheduler),
+        )
 
     async def run(self) -> None:
         """Work until cancelled."""
-        await self.conductor.run()
+        await self.scheduler.run()
 
     def standings(self, contest: Contest) -> Standings:
         return standings(contest, self._context.clock())
@@ -101,7 +104,7 @@ class Rounds:
             if contest.round.phase is not Phase.OVER:
                 continue
             played, nobody = contest.round, f"former:{secrets.token_hex(4)}"
-            await self.conductor.stop_work(contest, user)
+            await self.scheduler.stop_work(contest, user)
             async with contest.lock:
                 entries: list[Submission | Hack] = [*contest.submissions, *contest.hacks]
                 for entry in (each for each in entries if each.user == user):

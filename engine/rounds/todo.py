@@ -8,7 +8,7 @@ from engine.rounds.round import Hack, Origin, Readiness, RoundProblem, Status, S
 from engine.rounds.store import Contest
 
 
-class Kind(IntEnum):
+class Action(IntEnum):
     """The most urgent first."""
 
     JUDGE = 1
@@ -20,14 +20,14 @@ class Kind(IntEnum):
     EXAMINE = 7
 
 
-class Chore(NamedTuple):
-    kind: Kind
+class Todo(NamedTuple):
+    kind: Action
     contest: Contest
     subject: Submission | Hack | RoundProblem
 
     @property
     def key(self) -> str:
-        """Two chores with one key never run at once."""
+        """Two todos with one key never run at once."""
         if isinstance(self.subject, RoundProblem):
             return f"{self.contest.id} problem {self.subject.number}"
         return f"{self.contest.id} {self.subject.target if isinstance(self.subject, Hack) else self.subject.number}"
@@ -54,7 +54,7 @@ class Chore(NamedTuple):
     @property
     def is_examination(self) -> bool:
         """The solution's verdict stands without it."""
-        return self.kind in (Kind.EXAMINE, Kind.REVEAL)
+        return self.kind in (Action.EXAMINE, Action.REVEAL)
 
     @property
     def bears_on_standings(self) -> bool:
@@ -90,24 +90,24 @@ def recapped(contest: Contest, user: str) -> list[Submission]:
     return sorted(last.values(), key=lambda each: (each.problem, each.number))
 
 
-def chores(contest: Contest, awaited: set[int]) -> Iterator[Chore]:
+def todos(contest: Contest, awaited: set[int]) -> Iterator[Todo]:
     """`awaited` are the submissions whose minimal input somebody waits for."""
     played = contest.round
     for problem in played.problems:
         is_wanted = problem.readiness in (Readiness.PREPARING, Readiness.WAITING) and not played.is_past
         if is_wanted or (problem.is_open and not problem.can_judge):
-            yield Chore(Kind.PREPARE, contest, problem)
-    yield from (Chore(Kind.HACK, contest, hack) for hack in contest.hacks if hack.message is None)
+            yield Todo(Action.PREPARE, contest, problem)
+    yield from (Todo(Action.HACK, contest, hack) for hack in contest.hacks if hack.message is None)
     in_recap = {each.number for user in played.members for each in recapped(contest, user)}
     for each in contest.submissions:
         is_passing = each.status is Status.PASSED
         if contest.is_due(each):
-            yield Chore(Kind.REJUDGE if each.judgement else Kind.JUDGE, contest, each)
+            yield Todo(Action.REJUDGE if each.judgement else Action.JUDGE, contest, each)
         elif needs_examining(contest, each):
             if each.number in awaited:
-                yield Chore(Kind.REVEAL, contest, each)
+                yield Todo(Action.REVEAL, contest, each)
             elif each.number in in_recap or (is_passing and not each.upsolves):
-                yield Chore(Kind.EXAMINE, contest, each)
+                yield Todo(Action.EXAMINE, contest, each)
         elif (
             is_passing
             and played.is_past
@@ -115,4 +115,4 @@ def chores(contest: Contest, awaited: set[int]) -> Iterator[Chore]:
             and each.examination.to_add
             and played.problem(each.problem).is_open
         ):
-            yield Chore(Kind.ADD, contest, each)
+            yield Todo(Action.ADD, contest, each)

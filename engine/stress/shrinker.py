@@ -9,8 +9,9 @@ from engine.common.concurrency import Report
 from engine.common.errors import KitFault
 from engine.common.texts import count
 from engine.core.result import Verdict
+from engine.core.settings import SHRINK_TRIES
 from engine.judge.finding import Finding
-from engine.judge.judge import Trial
+from engine.judge.judge import Judge
 from engine.judge.tokens import text_size
 from engine.judge.tools.format_client import FormatClient
 from engine.judge.tools.generators import generate
@@ -24,7 +25,6 @@ TIERS = (
     ("sweep_items", "sweep_characters", "lower_equal_values", "lower_values"),
     ("reorder", "delete_and_adjust", "adjust_pairs", "nudge"),
 )
-_BELOW_INPUTS = 240
 _MOST_GUESSES = 8
 _COMPARED_CHARACTERS = 20_000
 _GENERATED_INPUTS = 600
@@ -50,8 +50,12 @@ class _OutOfTime(Exception):
 
 
 class Shrinker:
-    def __init__(self, trial: Trial, finding: Finding, seconds: float, seed: int, report: Report) -> None:
-        self._trial, self._jury, self._seed, self._report = trial, trial.jury, seed, report
+    def __init__(
+        self, judge: Judge, finding: Finding, seconds: float, seed: int, report: Report, tries: int = SHRINK_TRIES
+    ) -> None:
+        """`tries` is how many new inputs below the best size it tests, once no edit helps."""
+        self._tries = tries
+        self._judge, self._kit, self._seed, self._report = judge, judge.kit, seed, report
         self._patience = Patience(time.monotonic() + seconds, time_margin=_TIME_MARGIN)
         self._reach = self._patience.reach
         self._tried = {digest(finding.input)}
@@ -63,12 +67,12 @@ class Shrinker:
 
     async def run(self) -> Minimality:
         try:
-            if self._jury.formats:
-                await self._through(self._jury.formats[0])
-            elif self._jury.validators:
+            if self._kit.formats:
+                await self._through(self._kit.formats[0])
+            elif self._kit.validators:
                 if not await self._through_inferred():
                     return Minimality.UNREAD
-            elif self._jury.generators:
+            elif self._kit.generators:
                 await self._among_generated()
                 return Minimality.GENERATED if self.steps or not self.first.is_sample else Minimality.UNSHRUNK
             else:
@@ -91,7 +95,7 @@ class Shrinker:
         A long input is the least ambiguous, so its guesses are kept for as long as they read the best one.
         Returns whether any guess did.
         """
-        base = await FormatClient.load(self._jury.validators[0].box, "", "inferred")
+        base = await FormatClient.load(self._kit.validators[0].box, "", "inferred")
         guesses: dict[str, FormatClient] = {}
         steps = -1
         while steps != self.steps:
@@ -107,7 +111,7 @@ class Shrinker:
         return fitting > 0
 
     async def _below(self, form: FormatClient) -> list[str]:
-        return await form.below(self.best.input, self._seed, _BELOW_INPUTS // (10 if self._slow else 1))
+        return await form.below(self.best.input, self._seed, max(1, self._tries // (10 if self._slow else 1)))
 
     async def _descend(self, form: FormatClient, tiers: Sequence[Sequence[str]] = TIERS) -> None:
         tier = 0
@@ -134,8 +138,8 @@ class Shrinker:
         stop_at = min(self._patience.until, time.monotonic() + _GENERATED_SECONDS)
         start = 0
         while start < _GENERATED_INPUTS and time.monotonic() < stop_at:
-            for generator in self._jury.generators:
-                texts, _ = await generate(self._jury, generator, self._seed + 1, start + 1, 50)
+            for generator in self._kit.generators:
+                texts, _ = await generate(self._kit, generator, self._seed + 1, start + 1, 50)
                 best = text_size(self.best.input)
                 await self._try(sorted((text for text in texts if text_size(text) < best), key=text_size), None)
             start += 50
@@ -151,14 +155,14 @@ class Shrinker:
         while texts:
             self._check_time()
             chunk, texts, size = texts[:size], texts[size:], min(128, size * 2)
-            valid = await self._jury.valid(chunk, made_by)
+            valid = await self._kit.valid(chunk, made_by)
             self._tried.update(set(map(digest, chunk)) - set(map(digest, valid)))
             while valid:
                 self._check_time()
                 # Once every reference has answered, none may be spared a smaller input.
                 self._patience.reach = self._reach if self.best.doubt else None
                 self._patience.reference_seconds = 1 if len(valid[0]) < 1000 else 5
-                judged = await self._trial.judge(valid, self._patience, self._fails_alike)
+                judged = await self._judge.test(valid, self._patience, self._fails_alike)
                 self._tried.update(map(digest, valid[: judged.consumed]))
                 self.tests += len(judged.passed) + len(judged.failed)
                 if judged.finding:

@@ -12,24 +12,25 @@ from pydantic import BaseModel, ConfigDict
 from engine.common.concurrency import Report, both
 from engine.common.errors import Refusal
 from engine.core.kit import Kit, Part
+from engine.core.order import Need, Order, Supplier
 from engine.core.problem import Problem
 from engine.core.program import Program
 from engine.core.result import Outcome, Result
+from engine.core.settings import SHRINK_TRIES
 from engine.evidence.archive import write_zip
 from engine.evidence.record import Counts, Record
-from engine.jobs.executor import Desk, Need, Order
-from engine.judge.judge import Trial
+from engine.judge.judge import Judge
 from engine.judge.retest import Failure
-from engine.judge.solution import Contestant
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.solution import LoadedSolution
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes, load_part
 from engine.judge.wording import conclude
-from engine.kits.audition import check_samples
+from engine.kits.audition import require_samples_pass
 from engine.stress.graphs import graphs_of
 from engine.stress.own_programs import OwnPrograms
 from engine.stress.search.stages import Stage
 from engine.stress.search.targeted import targeted_stages
-from engine.stress.stress_test import Investigation, Plan
+from engine.stress.stress_test import Plan, StressTest
 from sandbox import Backend
 
 
@@ -45,6 +46,7 @@ class Stressed(BaseModel):
 
 
 class StressOrder(Order[Stressed]):
+    kind = "StressOrder"
     product = Stressed
 
     solution: Program
@@ -66,16 +68,18 @@ class StressOrder(Order[Stressed]):
     shrink_seconds: float
     ends_at: float  # Unix time, since it may wait for a worker or be run twice
     wants_evidence: bool
+    search_tests: int | None = None
+    shrink_tries: int = SHRINK_TRIES
 
-    async def perform(self, backend: Backend, desk: Desk, report: Report) -> Stressed:
-        return await _Run(self, Boxes(backend), desk, report).run()
+    async def perform(self, backend: Backend, supply: Supplier, report: Report) -> Stressed:
+        return await _Run(self, Boxes(backend), supply, report).run()
 
 
 class _Run:
-    _trial: Trial
+    _judge: Judge
 
-    def __init__(self, order: StressOrder, boxes: Boxes, desk: Desk, report: Report) -> None:
-        self._order, self._boxes, self._desk, self._report = order, boxes, desk, report
+    def __init__(self, order: StressOrder, boxes: Boxes, supply: Supplier, report: Report) -> None:
+        self._order, self._boxes, self._supply, self._report = order, boxes, supply, report
         self._deadline = time.monotonic() + max(1, order.ends_at - time.time())
         self._caveats = list(order.caveats)
         self._own: OwnPrograms | None = None
@@ -84,99 +88,101 @@ class _Run:
         order = self._order
         async with self._boxes:
             await self._load()
-            investigation = await self._investigate()
-            result = await asyncio.to_thread(conclude, investigation)
-            result.graphs = await graphs_of(self._trial, result.input) if order.wants_evidence else []
-        result.seed, result.language = order.seed, self._trial.contestant.program.language
+            stress_test = await self._investigate()
+            result = await asyncio.to_thread(conclude, stress_test)
+            result.graphs = await graphs_of(self._judge, result.input) if order.wants_evidence else []
+        result.seed, result.language = order.seed, self._judge.solution.program.language
         result.problem_title = order.problem.title if order.problem else None
         stressed = Stressed(
             result=result,
-            kit=self._trial.jury.kit,
-            can_validate=self._trial.jury.can_validate,
-            is_targeted=investigation.is_targeted,
-            disputed=investigation.disagreement.input if investigation.disagreement else None,
+            kit=self._judge.kit.data,
+            can_validate=self._judge.kit.can_validate,
+            is_targeted=stress_test.is_targeted,
+            disputed=stress_test.disagreement.input if stress_test.disagreement else None,
         )
         if result.outcome is not Outcome.ERROR:
             result.notes += self._caveats
             if order.wants_evidence:
-                stressed.evidence = await asyncio.to_thread(write_zip, self._record(investigation, result))
+                stressed.evidence = await asyncio.to_thread(write_zip, self._record(stress_test, result))
         return stressed
 
     async def _load(self) -> None:
         order, problem = self._order, self._order.problem
         self._report("Compiling")
         memory_mb = problem.memory_limit_mb if problem else None
-        compiling = Contestant.load(self._boxes, order.solution, order.time_limit_seconds, memory_mb)
-        jury: Jury | None = None
+        compiling = LoadedSolution.load(self._boxes, order.solution, order.time_limit_seconds, memory_mb)
+        kit: LoadedKit | None = None
         if order.kit:
-            contestant, jury = await both(compiling, self._jury(order.kit))
+            solution, kit = await both(compiling, self._load_kit(order.kit))
         else:
-            contestant = await compiling  # first, so that a compile error costs no model request
-            if kit := await self._desk(Need.KIT):
-                jury = await self._jury(kit)
+            solution = await compiling  # first, so that a compile error costs no model request
+            if written := await self._supply(Need.KIT):
+                kit = await self._load_kit(written)
             else:
                 self._caveats.append("No model could write references, so only your own programs were used.")
-        if jury and problem and order.checks_samples:
-            await check_samples(jury, problem.official_samples)
-        if jury and order.is_strangers and order.input is not None and not jury.can_validate:
+        if kit and problem and order.checks_samples:
+            await require_samples_pass(kit, problem.official_samples)
+        if kit and order.is_strangers and order.input is not None and not kit.can_validate:
             raise Refusal("This problem's kit cannot tell whether an input is valid. Send the solution without one.")
         if not order.own.is_empty:
-            self._own = await OwnPrograms.load(self._boxes, order.own, problem, jury)
-            jury = jury or self._own.jury
-        assert jury
-        self._trial = Trial(contestant, jury, problem)
+            self._own = await OwnPrograms.load(self._boxes, order.own, problem, kit)
+            kit = kit or self._own.kit
+        assert kit
+        self._judge = Judge(solution, kit, problem)
 
-    async def _jury(self, kit: Kit) -> Jury:
+    async def _load_kit(self, kit: Kit) -> LoadedKit:
         if self._order.problem and self._order.problem.ignores_case:
             kit = kit.ignoring_case()
-        return await Jury.load(self._boxes, kit.replaced_by(self._order.given))
+        return await LoadedKit.load(self._boxes, kit.replaced_by(self._order.given))
 
-    async def _investigate(self) -> Investigation:
-        order, trial = self._order, self._trial
+    async def _investigate(self) -> StressTest:
+        order, judge = self._order, self._judge
         plan = Plan(
             seed=order.seed,
             search_seconds=min(order.search_seconds, (self._deadline - time.monotonic()) * 0.9),
             shrink_seconds=order.shrink_seconds,
+            search_tests=order.search_tests,
+            shrink_tries=order.shrink_tries,
             deadline=self._deadline,
             own_input=order.input,
             own_input_only=order.input_only,
-            earlier_inputs=tuple(order.earlier_inputs) if trial.jury.can_validate else (),
+            earlier_inputs=tuple(order.earlier_inputs) if judge.kit.can_validate else (),
             own_stages=tuple(self._own.stages(order.seed) if self._own else ()),
         )
-        if not trial.jury.is_students:
+        if not judge.kit.is_students:
             plan = replace(plan, own_failures=tuple(order.own_failures))
-        investigation = Investigation(trial, self._boxes, plan, self._report, self if order.model_help else None)
-        await investigation.run()
+        stress_test = StressTest(judge, self._boxes, plan, self._report, self if order.model_help else None)
+        await stress_test.run()
         if self._own:
-            investigation, note = await self._own.compare(investigation, self._boxes, self._report)
-            self._trial = investigation.trial
+            stress_test, note = await self._own.compare(stress_test, self._boxes, self._report)
+            self._judge = stress_test.judge
             self._caveats += filter(None, [note])
-        return investigation
+        return stress_test
 
     async def add_reference(self) -> bool:
-        jury = self._trial.jury
-        if self._order.problem is None or any(part.name == "C" for part in jury.kit.parts):
+        kit = self._judge.kit
+        if self._order.problem is None or any(part.name == "C" for part in kit.data.parts):
             return False
-        if longer := await self._desk(Need.THIRD_REFERENCE):
-            jury.parts.append(await load_part(self._boxes, longer.parts[-1]))
+        if longer := await self._supply(Need.THIRD_REFERENCE):
+            kit.parts.append(await load_part(self._boxes, longer.parts[-1]))
         return longer is not None
 
     async def target(self) -> list[Stage]:
         """A trusted kit promises that no model is asked."""
-        if self._order.problem is None or self._trial.jury.kit.has_trusted_reference:
+        if self._order.problem is None or self._judge.kit.data.has_trusted_reference:
             return []
-        if (proposal := await self._desk(Need.TARGETED_INPUTS)) is None:
+        if (proposal := await self._supply(Need.TARGETED_INPUTS)) is None:
             return []
         self._caveats.append("The first search found nothing, so your code was sent to the model for test ideas.")
         with contextlib.suppress(Refusal, TimeoutError):
             async with asyncio.timeout((self._deadline - time.monotonic()) / 2):
                 for part in proposal.parts:
-                    return await targeted_stages(part, self._boxes, self._trial.jury, self._order.seed)
+                    return await targeted_stages(part, self._boxes, self._judge.kit, self._order.seed)
         return []
 
-    def _record(self, investigation: Investigation, result: Result) -> Record:
-        trial, search, conclusion = self._trial, investigation.search, investigation.conclusion
-        built = [trial.contestant.executable, *(tool.executable for part in trial.jury.parts for tool in part.tools)]
+    def _record(self, stress_test: StressTest, result: Result) -> Record:
+        judge, search, conclusion = self._judge, stress_test.search, stress_test.conclusion
+        built = [judge.solution.executable, *(tool.executable for part in judge.kit.parts for tool in part.tools)]
         return Record(
             created_at=datetime.now(UTC),
             stressbot_version=version("stressbot"),
@@ -191,9 +197,9 @@ class _Run:
             ),
             sandbox=self._boxes.backend.name,
             compilers={executable.language.name: executable.toolchain for executable in built},
-            models=trial.jury.kit.models,
+            models=judge.kit.data.models,
             time_limit_seconds=self._order.time_limit_seconds,
             problem=self._order.problem,
-            solution=trial.contestant.program,
-            kit=trial.jury.kit,
+            solution=judge.solution.program,
+            kit=judge.kit.data,
         )

@@ -8,14 +8,15 @@ from typing import Protocol
 from engine.common.concurrency import Report
 from engine.common.errors import Refusal
 from engine.core.result import Verdict
+from engine.core.settings import SHRINK_TRIES
 from engine.judge.finding import Disagreement, Doubt, Finding
-from engine.judge.judge import Trial
+from engine.judge.judge import Judge
 from engine.judge.rerun import confirm
 from engine.judge.retest import Failure, Retest, retest
 from engine.judge.tools.loaded_kit import Patience
 from engine.judge.tools.loaded_part import Boxes
-from engine.judge.undefined_behaviour import CheckedTrial
-from engine.stress.search.searcher import Search
+from engine.judge.undefined_behaviour import CheckedJudge
+from engine.stress.search.searcher import Searcher
 from engine.stress.search.stages import Given, Stage, plan
 from engine.stress.shrinker import Minimality, Shrinker
 
@@ -34,6 +35,8 @@ class Plan:
     own_stages: tuple[Stage, ...] = ()
     checked_build: bool = True
     own_input_only: bool = False
+    search_tests: int | None = None
+    shrink_tries: int = SHRINK_TRIES
 
 
 @dataclass(frozen=True)
@@ -48,18 +51,18 @@ class Helpers(Protocol):
     """What a model can add to a job under way."""
 
     async def add_reference(self) -> bool:
-        """Try to give the jury one more efficient reference, and say whether that worked."""
+        """Try to give the kit one more efficient reference, and say whether that worked."""
 
     async def target(self) -> list[Stage]:
         """Return inputs aimed at this solution, if any can be had."""
 
 
-class Investigation:
-    def __init__(self, trial: Trial, boxes: Boxes, plan: Plan, report: Report, helpers: Helpers | None = None) -> None:
-        self.trial, self.plan, self._report, self._helpers = trial, plan, report, helpers
-        self._checked = CheckedTrial.beside(trial, boxes) if plan.checked_build else None
+class StressTest:
+    def __init__(self, judge: Judge, boxes: Boxes, plan: Plan, report: Report, helpers: Helpers | None = None) -> None:
+        self.judge, self.plan, self._report, self._helpers = judge, plan, report, helpers
+        self._checked = CheckedJudge.beside(judge, boxes) if plan.checked_build else None
         self._stages: list[Stage] = []
-        self.search = Search(trial, self._checked, self._stages, plan.search_seconds, report)
+        self.search = Searcher(judge, self._checked, self._stages, plan.search_seconds, report, plan.search_tests)
         self.is_targeted = False  # whether it went on to inputs from a model that read the solution
         self.retest = Retest()
         self.own_input: str | None = None  # in its clean form
@@ -67,11 +70,11 @@ class Investigation:
         self.disagreement: Disagreement | None = None
 
     async def run(self) -> None:
-        trial = self.trial
-        tests = [text for part in trial.jury.parts for text in part.part.tests]
-        examples = [sample.input for sample in trial.samples] + tests
+        judge = self.judge
+        tests = [text for part in judge.kit.parts for text in part.part.tests]
+        examples = [sample.input for sample in judge.samples] + tests
         try:
-            self.retest = await retest(trial, self._checked, self.plan.own_failures)
+            self.retest = await retest(judge, self._checked, self.plan.own_failures)
         except Disagreement as disagreement:
             self.disagreement = disagreement
             return
@@ -80,7 +83,7 @@ class Investigation:
             self._stages += [
                 *await self._given_stages(tests),
                 *self.plan.own_stages,
-                *await plan(trial.jury, self.plan.seed, examples, self.plan.search_seconds),
+                *await plan(judge.kit, self.plan.seed, examples, self.plan.search_seconds),
             ]
         await self._search()
         found = self.conclusion or self.disagreement
@@ -100,7 +103,7 @@ class Investigation:
                 async for finding in findings:
                     concluded = await self._conclude(finding)
                     if await self._caused_by_fork(concluded.finding):
-                        self.trial.contestant.always_fresh = True
+                        self.judge.solution.always_fresh = True
                     elif self._improves(concluded.finding):
                         self.conclusion = concluded
                     if self.disagreement or (self.conclusion and _rank(self.conclusion.finding) == _BEST):
@@ -111,21 +114,21 @@ class Investigation:
     async def _own_input_stage(self) -> list[Stage]:
         if (text := self.plan.own_input) is None:
             return []
-        if self.plan.own_input_only and text in self.trial.official:
+        if self.plan.own_input_only and text in self.judge.official:
             return [Given("samples", [text])]
-        [result] = await self.trial.jury.screen([text.rstrip() + "\n"])
+        [result] = await self.judge.kit.screen([text.rstrip() + "\n"])
         if result.text is None:
             raise Refusal(f"Your input is not valid for this problem: {result.fault}")
         self.own_input = result.text
         return [Given("yours", [result.text])]
 
     async def _given_stages(self, tests: list[str]) -> list[Stage]:
-        jury = self.trial.jury
+        kit = self.judge.kit
         given = {
             "retested": self.retest.failing,
-            "samples": await self.trial.sample_inputs(),
-            "earlier": await jury.valid(list(self.plan.earlier_inputs)),
-            "tests": await jury.valid(tests),
+            "samples": await self.judge.sample_inputs(),
+            "earlier": await kit.valid(list(self.plan.earlier_inputs)),
+            "tests": await kit.valid(tests),
         }
         return [Given(name, texts) for name, texts in given.items() if texts]
 
@@ -133,13 +136,13 @@ class Investigation:
         return self.conclusion is None or _rank(finding) > _rank(self.conclusion.finding)
 
     async def _conclude(self, finding: Finding) -> Conclusion:
-        trial = self._checked if self._checked and finding.verdict is Verdict.UB else self.trial
+        judge = self._checked if self._checked and finding.verdict is Verdict.UB else self.judge
         if self._checked and finding.verdict is Verdict.RE:
             self._checked.start()  # it will name the line
-        reserve = 30 + 3 * trial.contestant.limits().cpu_seconds
+        reserve = 30 + 3 * judge.solution.limits().cpu_seconds
         seconds = min(self.plan.shrink_seconds, self.plan.deadline - time.monotonic() - reserve)
         self._report("Found a failure. Shrinking it")
-        shrinker = Shrinker(trial, finding, seconds, self.plan.seed, self._report)
+        shrinker = Shrinker(judge, finding, seconds, self.plan.seed, self._report, self.plan.shrink_tries)
         try:
             minimality = await shrinker.run()
             self._report("Confirming the failure")
@@ -159,23 +162,19 @@ class Investigation:
 
     async def _caused_by_fork(self, finding: Finding) -> bool:
         """Whether it passed in new interpreters, yet keeps failing in forks of our warm one."""
-        contestant = self.trial.contestant
-        if (
-            finding.doubt is not Doubt.NOT_REPEATED
-            or contestant.always_fresh
-            or not contestant.executable.language.warm
-        ):
+        solution = self.judge.solution
+        if finding.doubt is not Doubt.NOT_REPEATED or solution.always_fresh or not solution.executable.language.warm:
             return False
         return all([await self._plain_failure(finding.input) for _ in range(3)])
 
     async def _plain_failure(self, text: str) -> Finding | None:
         patience = Patience(time.monotonic() + 30, 5, reach=None)
-        return (await self.trial.judge([text], patience, lambda finding: finding.doubt is None)).finding
+        return (await self.judge.test([text], patience, lambda finding: finding.doubt is None)).finding
 
     async def _confirm(self, finding: Finding) -> Finding:
-        confirmed = await confirm(self.trial, self._checked, finding)
+        confirmed = await confirm(self.judge, self._checked, finding)
         if confirmed.doubt is Doubt.ONE_REFERENCE and self._helpers and await self._helpers.add_reference():
-            return await confirm(self.trial, self._checked, finding)
+            return await confirm(self.judge, self._checked, finding)
         return confirmed
 
 

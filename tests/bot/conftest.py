@@ -74,7 +74,7 @@ def restore_discord_addresses(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_progress(monkeypatch):
-    monkeypatch.setattr("bot.telegram_bot.thread._GROUP_SECONDS", 1.0)
+    monkeypatch.setattr("bot.telegram_bot.thread.GROUP_SECONDS", 1.0)
 
 
 @pytest.fixture(

@@ -61,7 +61,7 @@ async def test_a_bare_file_keeps_its_time_and_a_lost_board_or_verdict_comes_agai
         board = await chat.posted("📊")
         chat.server.sent = {key: sent for key, sent in chat.server.sent.items() if sent is not board.sent}
         sending = asyncio.create_task(chat.submit("A", ("a.py", SUM), 1))
-        await chat.engine.rounds.playing.until(lambda: len(contest.submissions) == 2)
+        await chat.engine.rounds.members.until(lambda: len(contest.submissions) == 2)
         await chat.stop()
         assert "is stored" in (await sending).text
         await chat.restart(clock=clock)

@@ -17,26 +17,26 @@ class Played:
 
     async def until(self, condition):
         async with asyncio.timeout(60):
-            await self.rounds.playing.until(condition)
+            await self.rounds.members.until(condition)
 
     async def create(self, offer, delay=0, place=PLACE, **rules):
-        self.contest = await self.rounds.organising.create(
+        self.contest = await self.rounds.organiser.create(
             "R", place, "t:9", self.clock() + delay, Rules(**rules), offer
         )
         self.round = self.contest.round
         for user in ("t:1", "t:2"):
-            await self.rounds.playing.join(self.contest, user, user)
+            await self.rounds.members.join(self.contest, user, user)
         await self.prepared()
         return self.round.problems[0]
 
     async def prepared(self):
         problems = self.round.problems
         await self.until(lambda: all(x.readiness != "preparing" and x.is_open == x.can_judge for x in problems))
-        await self.rounds.conductor.advance(self.contest)
+        await self.rounds.scheduler.advance(self.contest)
 
     async def submit(self, code, user="t:1", name="a.py", sent_at=None):
         problem, at = self.round.problems[0], sent_at or self.clock()
-        submission = await self.rounds.playing.submit(self.contest, user, problem, program(code, name), at)
+        submission = await self.rounds.members.submit(self.contest, user, problem, program(code, name), at)
         await self.until(lambda: submission.judgement)
         return submission
 
@@ -48,8 +48,8 @@ class Played:
 @asynccontextmanager
 async def playing(**settings):
     async with Engine(Settings(**settings), clock=Clock()) as engine:
-        conductor = asyncio.create_task(engine.rounds.run())
+        scheduler = asyncio.create_task(engine.rounds.run())
         try:
             yield Played(engine)
         finally:
-            await stop(conductor)
+            await stop(scheduler)

@@ -21,7 +21,7 @@ async def test_a_job_outlasts_a_restart_and_a_longer_outage_is_refunded(relay, m
                 await relay.start()
         assert (await job.result()).input == "1\n-1\n" and was_cut
 
-        monkeypatch.setattr("engine.jobs.executor._REVIVAL_SECONDS", 1)
+        monkeypatch.setattr("engine.jobs.executor.REVIVAL_SECONDS", 1)
         relay.cut()
         assert "No Docker engine answers" in (await result_of(engine, ABS_SUM, "ann", given=kit())).message
         assert (await engine.quotas.allowance("ann", None)).left == 19

@@ -32,13 +32,13 @@ async def test_large_tests_count_only_once_the_coachs_solution_confirms_them(mod
         submission = await played.submit(WRONG_IF_LONG)
         assert (submission.status, submission.judgement.passed) == ("passed", problem.tests)
 
-        await played.rounds.organising.accept_solution(played.contest, problem, program(SMALLEST))
+        await played.rounds.organiser.accept_solution(played.contest, problem, program(SMALLEST))
         await played.prepared()
         assert "Your solution is not used" in problem.notes[0] and problem.large_tests == 0
-        await played.rounds.organising.accept_solution(played.contest, problem, program(SUM))
+        await played.rounds.organiser.accept_solution(played.contest, problem, program(SUM))
         await played.until(lambda: submission.status == "rejected")
         assert problem.large_tests > 0 and problem.notes == []
-        assert "organiser's solution" in (await played.rounds.playing.reveal(played.contest, submission)).message
+        assert "organiser's solution" in (await played.rounds.members.reveal(played.contest, submission)).message
 
 
 async def test_a_third_reference_confirms_large_tests_if_the_budget_allows(models):
@@ -53,7 +53,7 @@ async def test_a_kit_at_odds_with_itself_opens_no_problem_and_the_start_waits(mo
         problem = await played.create(TOTAL, minutes=30)
         assert (problem.readiness, played.round.phase) == ("failed", "scheduled") and "conflicting" in problem.notes[0]
         played.clock.now += 3600
-        await played.rounds.organising.rejudge(played.contest, None)
+        await played.rounds.organiser.rejudge(played.contest, None)
         await played.prepared()
         assert (played.round.phase, played.round.ends_at) == ("coding", played.clock.now + 1800)
 
@@ -132,13 +132,13 @@ async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_
         second_try = await played.submit(rare, "t:2")
         assert all(each.status == "passed" for each in played.contest.submissions)
         with pytest.raises(Refusal, match="not in a hack phase"):
-            played.rounds.playing.visible(played.contest)
+            played.rounds.members.visible(played.contest)
         played.clock.now += 60
-        await played.rounds.organising.end(played.contest)
+        await played.rounds.organiser.end(played.contest)
 
         async def hack(user, target, generator):
             attack = Attack(generator=program(generator))
-            made = await played.rounds.playing.hack(played.contest, user, target, attack, played.clock())
+            made = await played.rounds.members.hack(played.contest, user, target, attack, played.clock())
             await played.until(lambda: made.message)
             return made
 
@@ -166,7 +166,7 @@ async def test_the_bots_own_finds_count_only_in_a_round_with_a_hack_phase(hack_m
         assert {each.status for each in submissions} == {"passed"} and not verdicts.flag(played.contest, submissions[0])
         await played.finish()
         assert {each.status for each in submissions} == {status}
-        assert (await played.rounds.playing.counterexample(played.contest, submissions[0])).actual == "no\n"
+        assert (await played.rounds.members.counterexample(played.contest, submissions[0])).actual == "no\n"
 
 
 async def test_limits_lateness_the_pause_and_forgetting():
@@ -177,14 +177,14 @@ async def test_limits_lateness_the_pause_and_forgetting():
         with pytest.raises(Refusal, match="same code"):
             await played.submit(ABS_SUM + "\n")
         with pytest.raises(Refusal, match="keeps failing inputs hidden"):
-            await played.rounds.playing.reveal(played.contest, wrong)
+            await played.rounds.members.reveal(played.contest, wrong)
         await played.submit("print(0)")
         with pytest.raises(Refusal, match="your 2 attempts"):
             await played.submit(SUM)
         with pytest.raises(Refusal, match="have not joined"):
             await played.submit(SUM, "t:3")
         with pytest.raises(Refusal, match="stay on its scoreboard"):
-            await played.rounds.playing.leave(played.contest, "t:1")
+            await played.rounds.members.leave(played.contest, "t:1")
         with pytest.raises(Refusal, match="paused for you"):
             await result_of(played.engine, SUM, "t:1")
         in_group = (await played.rounds.store.materials(played.contest, problem)).source.model_copy(
@@ -228,12 +228,12 @@ async def test_a_live_rounds_rules_protect_its_members():
         source = (await played.rounds.store.materials(played.contest, problem)).source
         await result_of(played.engine, ABS_SUM, "t:3", source)
         with pytest.raises(Refusal, match="tested one of its problems"):
-            await played.rounds.playing.join(played.contest, "t:3", "Late")
+            await played.rounds.members.join(played.contest, "t:3", "Late")
         with pytest.raises(Refusal, match="as private"):
-            await played.rounds.organising.edit(played.contest, None, None, {"hack_minutes": 5})
+            await played.rounds.organiser.edit(played.contest, None, None, {"hack_minutes": 5})
         played.clock.now += 45 * 60
         await played.submit(SUM)
-        await played.rounds.organising.extend(played.contest, 30)
+        await played.rounds.organiser.extend(played.contest, 30)
         assert [row.solved for row in played.rounds.standings(played.contest).rows] == [0, 0]
 
 
@@ -242,10 +242,10 @@ async def test_an_unread_link_keeps_its_place_until_its_page_comes():
         problem = await played.create(Offer(links=[BLOCKED_LINK], packages=[total_package()]), delay=60)
         assert problem.readiness is Readiness.UNREAD and "saved page" in problem.notes[0]
         page = Offer(links=[BLOCKED_LINK], statements=[("A.html", ProblemSource(document=PAGE))])
-        await played.rounds.organising.add(played.contest, "t:9", page)
+        await played.rounds.organiser.add(played.contest, "t:9", page)
         assert [each.title for each in played.round.problems] == ["A. Best Streak", "Total"]
         with pytest.raises(Refusal, match="twice"):
-            await played.rounds.organising.add(played.contest, "t:9", PACKAGED)
+            await played.rounds.organiser.add(played.contest, "t:9", PACKAGED)
         with pytest.raises(Refusal, match="is not over here"):
             await played.create(PACKAGED)
 

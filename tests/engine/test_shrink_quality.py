@@ -7,9 +7,9 @@ from itertools import pairwise
 import pytest
 
 from engine import Program
-from engine.format.cursor import Cursor
 from engine.format.reader import Format
 from engine.format.tape import size_of
+from engine.format.validator import Validator
 from engine.stress.shrinker import Shrinker
 from tests.helpers import READ_LIST, SUM_FORMAT, check, kit
 from tests.shrink_cases import CASES
@@ -25,9 +25,9 @@ def black_box(format):
     package = {f"fmt/{file.name}": file.read_text() for file in files("engine.format").iterdir() if file.is_file()}
     source = f"""
 import sys
-from fmt.cursor import Cursor
+from fmt.validator import Validator
 from fmt.reader import Format
-cursor = Cursor(sys.stdin.read())
+cursor = Validator(sys.stdin.read())
 Format({format!r}).run(cursor)
 sys.exit(42 if cursor.at_end() else 43)
 """
@@ -82,6 +82,6 @@ async def test_each_step_is_valid_and_smaller_and_fails_the_same_way(monkeypatch
     result = await check(solution, kit(), input=start, settings=PATIENT)
 
     assert (result.verdict, result.input) == ("WA", "3\n0 0 -1\n")
-    tapes = [Format(SUM_FORMAT).run(Cursor(text)) for text in [start, *steps]]
+    tapes = [Format(SUM_FORMAT).run(Validator(text)) for text in [start, *steps]]
     assert all(size_of(later) < size_of(earlier) for earlier, later in pairwise(tapes))
     assert all(len(values := tape[2].values) > 2 and min(values) < 0 for tape in tapes)

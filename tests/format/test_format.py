@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.format import tool
-from engine.format.cursor import Cursor
 from engine.format.edits import PASSES
 from engine.format.reader import Format
 from engine.format.tape import size_of
+from engine.format.validator import Validator
 from engine.stress.inference import infer_formats
 from engine.stress.shrinker import TIERS
 from tests.shrink_cases import CASES
@@ -59,11 +59,11 @@ def test_every_drawn_input_is_valid_and_clean_and_comes_again_for_its_seed(forma
 @given(formats, st.sampled_from(["small", "extreme"]), seeds, st.sampled_from(list(PASSES)))
 def test_every_edit_is_valid_and_smaller(format, stage, seed, edit):
     [text] = generate(format, stage, seed, 1)
-    size = size_of(format.run(Cursor(text)))
+    size = size_of(format.run(Validator(text)))
     page = tool.shrink(format, text, edit, [], 30)
     for candidate, _ in page["candidates"]:
         assert fault(format, candidate) is None
-        assert size_of(format.run(Cursor(candidate))) < size
+        assert size_of(format.run(Validator(candidate))) < size
     keys = [key for _, key in page["candidates"]]
     assert keys == sorted(keys), "a pass must be resumable from a key"
 

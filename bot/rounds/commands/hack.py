@@ -13,7 +13,7 @@ from bot.chat.uploads import pasted
 from bot.intake.message_reader import read_message
 from bot.intake.message_text import is_code
 from bot.rounds.finder import Finder
-from bot.rounds.notifier import Teller
+from bot.rounds.notifier import Notifier
 from bot.rounds.options import Options
 from engine import Engine, Program, Refusal
 from engine.common.texts import clip
@@ -26,23 +26,23 @@ from engine.rounds.store import Contest
 _LISTED_CHARACTERS = 1200
 
 
-class Hacks:
-    def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
-        self._rounds, self._finder, self._teller = engine.rounds, finder, teller
+class HackCommand:
+    def __init__(self, engine: Engine, finder: Finder, notifier: Notifier) -> None:
+        self._rounds, self._finder, self._notifier = engine.rounds, finder, notifier
         self.commands = {"hack": Command(self._hack, privately, slow=True, resumes=True, in_any_channel=True)}
 
     async def _hack(self, turn: Turn) -> Reply | None:
-        message, playing = turn.message, self._rounds.playing
+        message, members = turn.message, self._rounds.members
         # The first line names the solution, and what follows is an input or a generator.
         first, body = re.split(r"\n|(?=```)|$", message.text, maxsplit=1)
         options = Options.read(message, first)
         contest = await self._finder.meant(message, options, to_play=True)
         if turn.user != contest.round.organiser:
-            playing.require_member(contest, turn.user)
-        await self._rounds.embargo.require_free(turn.user, besides=contest.round)
+            members.require_member(contest, turn.user)
+        await self._rounds.pause.require_free(turn.user, besides=contest.round)
         if len(options.words) > 1:
             raise Refusal("Put the solution's number after /hack, and the input on the lines below or in a file.")
-        visible, number = playing.visible(contest), options.number("target", next(iter(options.words), None))
+        visible, number = members.visible(contest), options.number("target", next(iter(options.words), None))
         attack = await _attack(message, body)
         if number is None:
             if attack:
@@ -50,9 +50,9 @@ class Hacks:
             return await self._list(contest, visible)
         target = contest.submission(number)
         if attack:
-            with self._teller.answering(contest, turn.user):
-                hack = await playing.hack(contest, turn.user, target, attack, message.sent_at)
-                await self._teller.answer(turn, contest, hack, f"⏳ Trying it on solution {number}")
+            with self._notifier.answering(contest, turn.user):
+                hack = await members.hack(contest, turn.user, target, attack, message.sent_at)
+                await self._notifier.answer(turn, contest, hack, f"⏳ Trying it on solution {number}")
             return None
         if target not in visible:
             raise Refusal(f"Solution {number} is not one that passes now. /hack lists those.")

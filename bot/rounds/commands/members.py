@@ -7,7 +7,7 @@ from bot.chat.command import Audience, Command, discreetly, privately
 from bot.chat.messages import Message, Turn
 from bot.chat.reply import Button, Reply, notice
 from bot.rounds.finder import Finder
-from bot.rounds.notifier import Teller
+from bot.rounds.notifier import Notifier
 from bot.rounds.replies import boards, news, verdicts
 from engine import Engine, Refusal
 from engine.rounds.round import Phase, Status, Submission
@@ -16,9 +16,9 @@ from engine.rounds.store import Contest
 _MOST_LISTED = 20
 
 
-class Members:
-    def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
-        self._engine, self._rounds, self._finder, self._teller = engine, engine.rounds, finder, teller
+class MemberCommands:
+    def __init__(self, engine: Engine, finder: Finder, notifier: Notifier) -> None:
+        self._engine, self._rounds, self._finder, self._notifier = engine, engine.rounds, finder, notifier
         self.actions = {
             "join": self._join,
             "leave": self._leave,
@@ -51,14 +51,14 @@ class Members:
     async def _join(self, turn: Turn, contest: Contest) -> Reply:
         if ":-" in turn.user:
             raise Refusal("An anonymous administrator cannot join. Press Join on the round's message.")
-        await self._rounds.playing.join(contest, turn.user, turn.message.sender_name)
+        await self._rounds.members.join(contest, turn.user, turn.message.sender_name)
         if contest.round.is_live:
             self._engine.cancel(turn.user)
         purpose = ", for upsolving" * (turn.user not in contest.round.contestants)
         return notice(f"You are in{purpose}. {news.how_to_submit(contest.round)}")
 
     async def _leave(self, turn: Turn, contest: Contest) -> Reply:
-        await self._rounds.playing.leave(contest, turn.user)
+        await self._rounds.members.leave(contest, turn.user)
         return notice(f"You have left {contest.round.name}.")
 
     async def _problems(self, turn: Turn, contest: Contest) -> Reply:
@@ -74,7 +74,7 @@ class Members:
 
     async def _recap(self, turn: Turn, contest: Contest) -> Reply:
         """It serves those who take no private messages too."""
-        self._rounds.playing.require_member(contest, turn.user)
+        self._rounds.members.require_member(contest, turn.user)
         own = [each for each in contest.submissions if each.user == turn.user][-_MOST_LISTED:]
         letter = contest.round.letter
         lines = [f"{x.number}) {letter(x.problem)} · {verdicts.headline(x)}" for x in own]
@@ -84,7 +84,7 @@ class Members:
         ]
         if not contest.round.is_past:
             return Reply(f"Your solutions in {news.title(contest)}", notes=lines or ["You have sent none yet."])
-        summary = self._teller.summary(contest, turn.user)
+        summary = self._notifier.summary(contest, turn.user)
         fine_print = ["A button shows that solution's minimal counterexample."] * bool(buttons)
         return replace(summary, notes=[*summary.notes, *lines], fine_print=fine_print, buttons=buttons)
 
@@ -96,15 +96,15 @@ class Members:
 
     async def _owner(self, message: Message) -> Audience:
         contest, submission = await self._submission(message)
-        self._rounds.playing.price_of_reveal(contest, submission)
+        self._rounds.members.price_of_reveal(contest, submission)
         return Audience.SENDER
 
     async def _reveal(self, turn: Turn) -> None:
         contest, submission = await self._submission(turn.message)
         await turn.meanwhile("⏳ Finding the minimal input")
-        price = self._rounds.playing.price_of_reveal(contest, submission)
-        reply, job = await self._teller.finding(
-            contest, submission, await self._rounds.playing.reveal(contest, submission)
+        price = self._rounds.members.price_of_reveal(contest, submission)
+        reply, job = await self._notifier.finding(
+            contest, submission, await self._rounds.members.reveal(contest, submission)
         )
         paid = [f"This adds {price} min to the problem's time, if you go on to solve it."] * bool(price)
         await turn.thread.finish(replace(reply, fine_print=paid))

@@ -51,9 +51,9 @@ def _split(message: Message) -> tuple[str, Options]:
     return action.lower(), Options.read(message, rest)
 
 
-class Organiser:
+class PracticeCommand:
     def __init__(self, engine: Engine, finder: Finder, members_actions: Mapping[str, Action]) -> None:
-        self._engine, self._organising = engine, engine.rounds.organising
+        self._engine, self._organiser = engine, engine.rounds.organiser
         self._finder, self._members_actions = finder, members_actions
         self.commands = {"practice": Command(self._answer, self._audience, slow=True)}
 
@@ -83,7 +83,7 @@ class Organiser:
         if turn.user != contest.round.organiser and not (turn.message.group and await turn.message.is_moderator()):
             raise Refusal("Only the round's organiser, or a moderator in its group, can do that.")
         if action == "cancel":
-            await self._organising.cancel(contest)
+            await self._organiser.cancel(contest)
             return notice(f"{contest.round.name} is called off.")
         return verdicts.status(contest, turn.user, await self._change(turn, contest, action, options))
 
@@ -94,13 +94,13 @@ class Organiser:
             Place(group=message.group, chat=message.chat, channel=message.channel),
             await _offer(turn, options),
         )
-        contest = await self._organising.create(name, place, turn.user, starts_at, rules, offer)
+        contest = await self._organiser.create(name, place, turn.user, starts_at, rules, offer)
         reply = verdicts.status(contest, turn.user, "The round is set up. I will tell you when its problems are ready.")
         return replace(reply, notes=reply.notes + [_SEEN] * (message.is_public and bool(contest.round.problems)))
 
     async def _change(self, turn: Turn, contest: Contest, action: str, options: Options) -> str:
         """Return what was done."""
-        organising = self._organising
+        organising = self._organiser
         match action:
             case "add":
                 if unknown := options.links_and_rest()[1]:

@@ -9,7 +9,7 @@ from bot.chat.reply import Button, Reply, notice
 from bot.intake.message_reader import add_quoted, read_message
 from bot.intake.message_text import is_code
 from bot.rounds.finder import Finder
-from bot.rounds.notifier import Teller
+from bot.rounds.notifier import Notifier
 from bot.rounds.options import Options
 from engine import Engine, Program, Refusal
 from engine.core.program import find_language, source_languages, supported_files
@@ -47,9 +47,9 @@ async def one_program(engine: Engine, message: Message, options: Options) -> Pro
     return await engine.program(message.user, name, content, language)
 
 
-class Submitting:
-    def __init__(self, engine: Engine, finder: Finder, teller: Teller) -> None:
-        self._engine, self._rounds, self._finder, self._teller = engine, engine.rounds, finder, teller
+class SubmitCommand:
+    def __init__(self, engine: Engine, finder: Finder, notifier: Notifier) -> None:
+        self._engine, self._rounds, self._finder, self._notifier = engine, engine.rounds, finder, notifier
         self._unsorted: dict[str, _Unsorted] = {}
         self.commands = {"submit": Command(self._submit, _in_private, slow=True, resumes=True, in_any_channel=True)}
         self.buttons = {"letter": Command(self._choose, privately, slow=True, in_any_channel=True)}
@@ -66,7 +66,7 @@ class Submitting:
         message, options = turn.message, options_beside_code(turn.message)
         sent_at = min(message.sent_at, self._engine.clock())
         contest = await self._finder.meant(message, options, to_play=True)
-        self._rounds.playing.require_member(contest, turn.user)
+        self._rounds.members.require_member(contest, turn.user)
         if contest.round.phase is Phase.SCHEDULED:
             raise Refusal(f"{contest.round.name} has not begun.")
         code = await one_program(self._engine, message, options)
@@ -96,11 +96,11 @@ class Submitting:
 
     async def _judge(self, turn: Turn, contest: Contest, letter: str, code: Program, sent_at: float) -> None:
         problem = self._rounds.problem(contest, letter)
-        with self._teller.answering(contest, turn.user):
-            submission = await self._rounds.playing.submit(contest, turn.user, problem, code, sent_at)
+        with self._notifier.answering(contest, turn.user):
+            submission = await self._rounds.members.submit(contest, turn.user, problem, code, sent_at)
             minute = int(submission.sent_at - contest.round.starts_at) // 60
             when = "" if submission.upsolves else f", sent in minute {minute}"
-            await self._teller.answer(turn, contest, submission, f"⏳ Judging solution {submission.number}{when}")
+            await self._notifier.answer(turn, contest, submission, f"⏳ Judging solution {submission.number}{when}")
 
 
 async def _in_private(message: Message) -> Audience:

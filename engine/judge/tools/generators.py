@@ -2,13 +2,13 @@
 
 from engine.common.errors import KitFault
 from engine.judge.diagnosis import describe_ending
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Tool
 from sandbox import MAX_RUN_MEMORY_MB, Call, Limits
 
 
 async def generate(
-    jury: Jury, generator: Tool, seed: int, start: int, count: int, seconds: float = 2
+    kit: LoadedKit, generator: Tool, seed: int, start: int, count: int, seconds: float = 2
 ) -> tuple[list[str], int]:
     """Return valid inputs, shortest first, and how many of the `count` seeds there was time for.
 
@@ -20,7 +20,7 @@ async def generate(
     calls = [Call(args=(str(each),)) for each in seeds]
     runs = await generator.box.run_batch(generator.executable, calls, limits, seconds=0.5)
     texts = [run.stdout.decode(errors="replace") for run in runs if run.ok and run.stdout.strip()]
-    results = await jury.screen(texts)
+    results = await kit.screen(texts)
     valid = [result.text for result in results if result.text is not None]
     if start == 0 and not valid and generator.trusted:
         if results:

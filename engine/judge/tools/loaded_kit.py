@@ -48,7 +48,7 @@ class Ruling(NamedTuple):
     reason: str = ""
 
 
-class Jury:
+class LoadedKit:
     def __init__(self, parts: Sequence[LoadedPart]) -> None:
         self.parts = list(parts)
         self.first_fault: str | None = None  # why an input first could not be made or was rejected
@@ -80,7 +80,7 @@ class Jury:
         return self.references[0].part.name == STUDENT
 
     @property
-    def kit(self) -> Kit:
+    def data(self) -> Kit:
         """As it now stands, without a package's tests."""
         return Kit(parts=[loaded.part.model_copy(update={"tests": []}) for loaded in self.parts])
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import sys
 import time
 from collections import Counter
 from collections.abc import AsyncGenerator, Iterator
@@ -13,9 +14,9 @@ from engine.common.errors import KitFault
 from engine.common.texts import count
 from engine.core.result import Verdict
 from engine.judge.finding import Finding
-from engine.judge.judge import Gate, Trial
+from engine.judge.judge import Gate, Judge
 from engine.judge.tools.loaded_kit import Patience
-from engine.judge.undefined_behaviour import CheckedTrial
+from engine.judge.undefined_behaviour import CheckedJudge
 from engine.stress.search.backlog import Backlog
 from engine.stress.search.stages import Exhaustive, Given, Stage, digest
 
@@ -27,18 +28,26 @@ _CHECKED_SHARE = 0.1
 _LAST_CHECKS_SECONDS = 3
 
 
-class Search:
+class Searcher:
     def __init__(
-        self, trial: Trial, checked: CheckedTrial | None, stages: list[Stage], seconds: float, report: Report
+        self,
+        judge: Judge,
+        checked: CheckedJudge | None,
+        stages: list[Stage],
+        seconds: float,
+        report: Report,
+        most_tests: int | None = None,
     ) -> None:
-        self._trial, self._checked, self._stages = trial, checked, stages
+        """It ends after `seconds`, or sooner once it has run `most_tests`."""
+        self._most_tests = self._last_test = most_tests or sys.maxsize
+        self._judge, self._checked, self._stages = judge, checked, stages
         self._budget, self._report = seconds, report
         self._seen: set[bytes] = set()
         self._passed: set[bytes] = set()
         self._backlog = Backlog()
         self._checked_seconds = 0.0
         # The least so far; at first a guess, by whether the language has a runtime to start.
-        self._seconds_per_test = 0.1 if trial.contestant.executable.language.overhead_mb else 0.001
+        self._seconds_per_test = 0.1 if judge.solution.executable.language.overhead_mb else 0.001
         self._resumed = time.monotonic()
         self.seconds = 0.0
         self.tests: Counter[str] = Counter()  # distinct inputs judged, by stage
@@ -64,7 +73,11 @@ class Search:
         for stage in self._stages:
             stage.end()
         self._stages += stages
-        self._budget = self.seconds + seconds
+        self._budget, self._last_test = self.seconds + seconds, self.tests.total() + self._most_tests
+
+    @property
+    def _is_spent(self) -> bool:
+        return self._elapsed() >= self._budget or self.tests.total() >= self._last_test
 
     def _elapsed(self) -> float:
         return self.seconds + time.monotonic() - self._resumed
@@ -91,8 +104,8 @@ class Search:
                 # The next batch is made while this one is judged.
                 stage = next(turns, None)
                 coming = asyncio.create_task(self._produce(stage))
-                while texts and (self._elapsed() < self._budget or isinstance(current, Given)):
-                    finding, texts = await self._judge(current, texts, gate)
+                while texts and (not self._is_spent or isinstance(current, Given)):
+                    finding, texts = await self._test(current, texts, gate)
                     if finding:
                         yield finding
                         if finding.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
@@ -108,7 +121,8 @@ class Search:
     def _portion(self, stage: Stage, texts: list[str]) -> list[str]:
         """One turn's inputs. A program that is slow to start must not spend the search on the first stages."""
         texts = stage.leftover + texts
-        most = len(texts) if isinstance(stage, Given) else max(1, int(_BATCH_SECONDS / self._seconds_per_test))
+        fair = min(_BATCH_SECONDS / self._seconds_per_test, self._most_tests / (len(self._stages) + 1))
+        most = len(texts) if isinstance(stage, Given) else max(1, int(fair))
         stage.leftover = texts[most:]
         return texts[:most]
 
@@ -118,8 +132,9 @@ class Search:
             await asyncio.wait([batch])
             self._budget = max(self._budget, self._elapsed() + _BATCH_SECONDS / 5)
             return True
-        await asyncio.wait([batch], timeout=max(0, self._budget - self._elapsed()))
-        return batch.done() and self._elapsed() < self._budget
+        if not self._is_spent:
+            await asyncio.wait([batch], timeout=self._budget - self._elapsed())
+        return batch.done() and not self._is_spent
 
     async def _check_if_due(self, gate: Gate) -> Finding | None:
         # Most wrong solutions fail sooner, and never pay for a second compilation.
@@ -134,8 +149,11 @@ class Search:
         unplayed = [stage for stage in self._stages if not stage.ended]
         small = [stage for stage in unplayed if not stage.is_large]
         head_start = self._elapsed() + min(_HEAD_START_SECONDS, (self._budget - self._elapsed()) / 5)
+        early = self.tests.total() + self._most_tests // 5
         yield from small
-        yield from takewhile(lambda _: self._elapsed() < head_start, self._by_share(small))
+        yield from takewhile(
+            lambda _: self._elapsed() < head_start and self.tests.total() < early, self._by_share(small)
+        )
         yield from (stage for stage in unplayed if stage.is_large and not self.is_complete)
         yield from self._by_share(self._stages)
 
@@ -160,18 +178,18 @@ class Search:
         stage.seconds += time.monotonic() - started
         return texts
 
-    async def _judge(self, stage: Stage, texts: list[str], gate: Gate) -> tuple[Finding | None, list[str]]:
+    async def _test(self, stage: Stage, texts: list[str], gate: Gate) -> tuple[Finding | None, list[str]]:
         """Return the first wanted failure, if any, and the texts that are still to be judged."""
         started = time.monotonic()
         given = isinstance(stage, Given)
         left = 60 if given else self._budget - self._elapsed()
         patience = Patience(started + left, min(stage.reference_seconds, max(1, left)), reach=stage.reach)
         try:
-            judged = await self._trial.judge(texts, patience, gate)
+            judged = await self._judge.test(texts, patience, gate)
         except KitFault as fault:  # such as a model's checker that is too slow for a large output
-            if stage.essential or self._trial.jury.is_trusted:
+            if stage.essential or self._judge.kit.is_trusted:
                 raise
-            self._trial.jury.first_fault = self._trial.jury.first_fault or str(fault)
+            self._judge.kit.first_fault = self._judge.kit.first_fault or str(fault)
             stage.end()
             self.unanswered += len(texts)
             return None, []
@@ -194,7 +212,7 @@ class Search:
         if not (texts := self._backlog.take()):
             return None
         started = time.monotonic()
-        judged = await self._checked.judge(texts, Patience(started + 2, 5), gate)
+        judged = await self._checked.test(texts, Patience(started + 2, 5), gate)
         self._checked_seconds += time.monotonic() - started
         self.checked_tests += len(judged.passed) + len(judged.failed)
         if judged.failed:
@@ -214,7 +232,7 @@ class Search:
         # A search that ended early has time to check all of its inputs.
         stop_at = max(self._budget, self._elapsed() + _LAST_CHECKS_SECONDS)
         while not finding and self._checked and self._backlog.waiting and self._elapsed() < stop_at:
-            if not self._backlog.has_unchecked_stage and self._elapsed() >= self._budget:
+            if not self._backlog.has_unchecked_stage and self._is_spent:
                 break
             finding = await self._check(gate)
         return finding

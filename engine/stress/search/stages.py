@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 from engine.judge.tools.format_client import FormatClient
 from engine.judge.tools.generators import generate
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Tool
 from engine.stress.inference import infer_formats
 
@@ -52,24 +52,32 @@ class Given(Stage):
 
 class Drawn(Stage):
     def __init__(
-        self, name: str, share: float, batches: tuple[int, int], jury: Jury, seed: int, form: FormatClient | None = None
+        self,
+        name: str,
+        share: float,
+        batches: tuple[int, int],
+        kit: LoadedKit,
+        seed: int,
+        form: FormatClient | None = None,
     ) -> None:
         super().__init__(name, share, *batches)
-        self._jury, self._seed, self._form = jury, seed, form or jury.formats[0]
+        self._kit, self._seed, self._form = kit, seed, form or kit.formats[0]
         self._next = 0
         self.draw_seconds: float = 15
 
     async def take(self, count: int) -> list[str]:
         drawn = await self._form.generate(self.name, self._seed, self._next, count, self.draw_seconds)
         self._next += drawn.used
-        self._jury.first_fault = self._jury.first_fault or drawn.fault
-        return await self._jury.valid(drawn.texts, made_by=self._form)
+        self._kit.first_fault = self._kit.first_fault or drawn.fault
+        return await self._kit.valid(drawn.texts, made_by=self._form)
 
 
 class Generated(Stage):
-    def __init__(self, name: str, share: float, generator: Tool, jury: Jury, seed: int, large: bool = False) -> None:
+    def __init__(
+        self, name: str, share: float, generator: Tool, kit: LoadedKit, seed: int, large: bool = False
+    ) -> None:
         super().__init__(name, share, 1 if large else 16, 128)
-        self._generator, self._jury, self._seed = generator, jury, seed
+        self._generator, self._kit, self._seed = generator, kit, seed
         self._next = 0
         self.is_large = large
         self.reference_seconds = 5 if generator.trusted or large else 1
@@ -77,7 +85,7 @@ class Generated(Stage):
 
     async def take(self, count: int) -> list[str]:
         texts, used = await generate(
-            self._jury, self._generator, self._seed, self._next, count, 5 if self.is_large else 2
+            self._kit, self._generator, self._seed, self._next, count, 5 if self.is_large else 2
         )
         self._next += used
         return texts
@@ -86,10 +94,10 @@ class Generated(Stage):
 class Exhaustive(Stage):
     """Every input in a window, then in a wider one, while they are few enough."""
 
-    def __init__(self, share: float, jury: Jury) -> None:
+    def __init__(self, share: float, kit: LoadedKit) -> None:
         super().__init__("exhaustive", share, 32, 256)
-        self._jury = jury
-        self._form: FormatClient = jury.formats[0]
+        self._kit = kit
+        self._form: FormatClient = kit.formats[0]
         self._window: tuple[int, int] | None = (1, 2)
         self._pending: list[str] = []
         self._known: set[bytes] = set()
@@ -101,7 +109,7 @@ class Exhaustive(Stage):
             await self._widen(*self._window)
         texts, self._pending = self._pending[:count], self._pending[count:]
         self.ended = not self._pending and self._window is None
-        valid = await self._jury.valid(texts, made_by=self._form)
+        valid = await self._kit.valid(texts, made_by=self._form)
         self._invalid |= set(map(digest, texts)) - set(map(digest, valid))
         self.stale = 0
         return valid
@@ -128,45 +136,44 @@ class Exhaustive(Stage):
         return None
 
 
-async def plan(jury: Jury, seed: int, examples: Sequence[str], seconds: float) -> list[Stage]:
+async def plan(kit: LoadedKit, seed: int, examples: Sequence[str], seconds: float) -> list[Stage]:
     """Return the stages that this kit allows, smallest inputs first, with their shares of the time."""
     generated: list[Stage] = [
-        Generated("generated", (6 if each.trusted else 3) / len(jury.generators), each, jury, seed)
-        for each in jury.generators
+        Generated("generated", (6 if each.trusted else 3) / len(kit.generators), each, kit, seed)
+        for each in kit.generators
     ]
     large: list[Stage] = [
-        Generated("worst", 3 / len(jury.large_generators), each, jury, seed, large=True)
-        for each in jury.large_generators
+        Generated("worst", 3 / len(kit.large_generators), each, kit, seed, large=True) for each in kit.large_generators
     ]
-    if not jury.formats:
-        return generated or await _guessed(jury, seed, examples)
-    maximum = Drawn("maximum", 2, (1, 128), jury, seed)
+    if not kit.formats:
+        return generated or await _guessed(kit, seed, examples)
+    maximum = Drawn("maximum", 2, (1, 128), kit, seed)
     maximum.is_large, maximum.reference_seconds = True, 5
     # Large random inputs may almost never keep a guarantee, and the search cannot wait for ever.
     maximum.draw_seconds = max(4, seconds / 4)
-    tiny = Drawn("tiny", 1, (32, 128), jury, seed)
+    tiny = Drawn("tiny", 1, (32, 128), kit, seed)
     tiny.essential = True
     return [
-        Exhaustive(2, jury),
+        Exhaustive(2, kit),
         tiny,
         *generated,
-        Drawn("small", 3, (48, 128), jury, seed),
-        Drawn("extreme", 1.5, (32, 128), jury, seed),
-        Drawn("medium", 1.5, (12, 128), jury, seed),
+        Drawn("small", 3, (48, 128), kit, seed),
+        Drawn("extreme", 1.5, (32, 128), kit, seed),
+        Drawn("medium", 1.5, (12, 128), kit, seed),
         maximum,
         *large,
     ]
 
 
-async def _guessed(jury: Jury, seed: int, examples: Sequence[str]) -> list[Stage]:
+async def _guessed(kit: LoadedKit, seed: int, examples: Sequence[str]) -> list[Stage]:
     """A package has no format. Layouts are guessed from its inputs, and its validators pick among the draws."""
-    if not any(validator.part.from_package for validator in jury.validators):
+    if not any(validator.part.from_package for validator in kit.validators):
         return []
-    base = await FormatClient.load(jury.validators[0].box, "", "inferred")
+    base = await FormatClient.load(kit.validators[0].box, "", "inferred")
     telling = sorted((text for text in examples if len(text) < 2000), key=len)[-1:]
     sources = [source for text in telling for source in await asyncio.to_thread(infer_formats, text)]
     return [
-        Drawn(name, 1, (32, 128), jury, seed, base.with_source(source))
+        Drawn(name, 1, (32, 128), kit, seed, base.with_source(source))
         for name in ("tiny", "small", "medium")
         for source in sources[:_MOST_GUESSES]
     ]

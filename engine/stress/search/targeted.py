@@ -4,7 +4,7 @@ from engine.common.templates import render
 from engine.core.kit import Part
 from engine.core.problem import Problem
 from engine.core.program import Program
-from engine.judge.tools.loaded_kit import Jury
+from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes, load_part
 from engine.kits.replies import generators_from
 from engine.models.budget import Payer
@@ -31,9 +31,9 @@ async def propose(models: Models, payer: Payer, problem: Problem, solution: Prog
     return Part(name=TARGETED, model=model, tests=tests, generators=generators_from(reply.generators))
 
 
-async def targeted_stages(proposal: Part, boxes: Boxes, jury: Jury, seed: int) -> list[Stage]:
-    """The generators run in a box of their own, and never join the jury."""
+async def targeted_stages(proposal: Part, boxes: Boxes, kit: LoadedKit, seed: int) -> list[Stage]:
+    """The generators run in a box of their own, and never join the kit."""
     generators = (await load_part(boxes, proposal)).generators if proposal.generators else []
-    stages: list[Stage] = [Generated(TARGETED, 1, each, jury, seed, large=True) for each in generators]
-    valid = await jury.valid(proposal.tests)
+    stages: list[Stage] = [Generated(TARGETED, 1, each, kit, seed, large=True) for each in generators]
+    valid = await kit.valid(proposal.tests)
     return [Given(TARGETED, valid), *stages] if valid else stages

@@ -6,6 +6,7 @@ member's statement. What moderators and members give holds only in their scope: 
 
 import asyncio
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from pydantic import BaseModel
 
@@ -20,7 +21,6 @@ from engine.problems.contests import Contests
 from engine.problems.fetcher import Fetcher
 from engine.problems.links import Judge, Link, parse_link
 from engine.problems.transcriber import Transcriber
-from engine.rounds.pause import Embargo
 from storage import Database
 
 _FROM_A_MEMBER = "The statement is one that a member sent for this link. A moderator can change it with /kit bind."
@@ -38,11 +38,16 @@ class Entry:
     caveats: list[str] = field(default_factory=list)
 
 
-class Catalogue:
+class Pause(Protocol):
+    async def require_open(self, group: str | None, link: str | None, identity: str | None) -> None:
+        """Raises Refusal while the group may get no help with that problem."""
+
+
+class ProblemFinder:
     def __init__(
-        self, database: Database, fetcher: Fetcher, contests: Contests, transcriber: Transcriber, embargo: Embargo
+        self, database: Database, fetcher: Fetcher, contests: Contests, transcriber: Transcriber, pause: Pause
     ) -> None:
-        self._embargo = embargo
+        self._pause = pause
         self._database, self._fetcher, self._contests, self._transcriber = database, fetcher, contests, transcriber
 
     async def open(self, source: ProblemSource, payer: Payer, report: Report = silently) -> Entry | None:
@@ -52,7 +57,7 @@ class Catalogue:
             return None
         problem = entry.problem
         problem.require_supported()
-        await self._embargo.require_open(source.scope, problem.link, problem.identity)
+        await self._pause.require_open(source.scope, problem.link, problem.identity)
         if entry.kit:
             return entry
         if source.package is None and (caveat := await self._contests.require_over(problem)):

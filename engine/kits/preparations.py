@@ -11,13 +11,16 @@ from pydantic import BaseModel
 from engine.common.concurrency import Report, silently, wait_for
 from engine.common.errors import ModelUnavailable, Refusal
 from engine.core.kit import Kit
+from engine.core.order import GetBackend
 from engine.core.problem import Problem
 from engine.core.request import ProblemSource
-from engine.jobs.context import Context
-from engine.kits.library import FIRST_REQUESTS, MOST_REQUESTS, require_samples
-from engine.models.budget import Payer, Purpose
+from engine.core.settings import Settings
+from engine.kits.library import FIRST_REQUESTS, MOST_REQUESTS, KitLibrary, require_samples
+from engine.models.budget import Budget, Payer, Purpose
 from engine.models.client import NO_MODEL
+from engine.problems.finder import ProblemFinder
 from sandbox import SandboxError
+from storage import Database
 
 log = logging.getLogger(__name__)
 
@@ -66,28 +69,35 @@ class Estimate:
 
 
 class Preparations:
-    def __init__(self, context: Context) -> None:
-        self._context, self._stored = context, context.database.preparations
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        budget: Budget,
+        problems: ProblemFinder,
+        library: KitLibrary,
+        backend: GetBackend,
+    ) -> None:
+        self._settings, self._stored, self._budget = settings, database.preparations, budget
+        self._problems, self._library, self._backend = problems, library, backend
         self._added = asyncio.Event()
 
     async def estimate(self, sources: dict[str, ProblemSource], user: str | None = None) -> Estimate:
         """Read the problems and say what their kits would cost. No model is asked, and nothing is queued."""
-        context, payer = self._context, Payer(user, Purpose.AHEAD)
-        if not context.settings.has_model:
+        payer = Payer(user, Purpose.AHEAD)
+        if not self._settings.has_model:
             raise Refusal(NO_MODEL)
         if len(sources) > MOST_PROBLEMS:
             raise Refusal(f"That is {len(sources)} problems, and the limit is {MOST_PROBLEMS}.")
-        estimate = Estimate(
-            left_today=await context.models.budget.left(payer), per_day=context.models.budget.per_day(payer)
-        )
+        estimate = Estimate(left_today=await self._budget.left(payer), per_day=self._budget.per_day(payer))
         if estimate.per_day < FIRST_REQUESTS:
             raise Refusal("The daily budget of model requests is too small to prepare any kit ahead.")
         needed: dict[str, Waiting] = {}
         for name, source in sources.items():
             try:
-                entry = await context.catalogue.open(source, payer)
+                entry = await self._problems.open(source, payer)
                 assert entry
-                if entry.kit or await context.library.stored(entry.problem, source.scope):
+                if entry.kit or await self._library.stored(entry.problem, source.scope):
                     estimate.ready.append(entry.problem.title)
                     continue
                 require_samples(entry.problem)
@@ -114,7 +124,7 @@ class Preparations:
         self, problem: Problem, scope: str | None, kit: Kit, disputed: str | None, user: str | None
     ) -> None:
         """Put a model's kit that has failed in quarantine, and queue a new one."""
-        if await self._context.library.quarantine(problem, scope, kit, disputed) and self._context.settings.has_model:
+        if await self._library.quarantine(problem, scope, kit, disputed) and self._settings.has_model:
             with contextlib.suppress(Refusal):  # with a full queue, the next job rebuilds it
                 await self.add([Waiting(problem=problem, scope=scope, user=user)])
 
@@ -148,10 +158,10 @@ class Preparations:
             await wait_for(self._added, _PAUSE_SECONDS)
 
     async def _prepare(self, waiting: Waiting, report: Report) -> bool:
-        context, problem, payer = self._context, waiting.problem, Payer(waiting.user, Purpose.AHEAD)
+        problem, payer = waiting.problem, Payer(waiting.user, Purpose.AHEAD)
         try:
-            backend = await context.backend(report)
-            await context.library.obtain(
+            backend = await self._backend(report)
+            await self._library.obtain(
                 problem, waiting.scope, payer, backend, lambda text: report(f"{problem.title}. {text}")
             )
         except (Refusal, SandboxError) as error:
