@@ -15,7 +15,6 @@ from bot.intake.message_text import is_small_talk
 from engine import Engine, Outcome, Part, ProblemSource, Program, Refusal, Request
 from engine.core.program import find_language, source_languages
 from engine.jobs.history import PastJob
-from engine.problems.parsed import NAME_ONE
 
 
 class StressCommand:
@@ -138,7 +137,7 @@ class StressCommand:
             await self._runner.answer(turn, job.id, result, request.solution.name, news)
             return None
         # A whole contest's page or PDF lacks only a letter, so it is kept too.
-        self._keep(turn, draft if NAME_ONE in result.message else draft.with_problem(document=None, files=()))
+        self._keep(turn, draft if result.needs_letter else draft.with_problem(document=None, files=()))
         return replace(questions.for_statement(turn, draft, result.message), fine_print=news)
 
     def _keep(self, turn: Turn, draft: Draft) -> None:

@@ -15,6 +15,10 @@ class StatementNeeded(Refusal):
     """The link cannot be read, but the job could go on with the problem's saved page or text."""
 
 
+class LetterNeeded(StatementNeeded):
+    """The page or PDF holds a whole contest, and the job could go on with one problem's letter."""
+
+
 class ModelUnavailable(Refusal):
     """No usable reply can be had now. It says nothing about the problem, so a later try may work."""
 

@@ -70,6 +70,7 @@ class Result(BaseModel):
     problem_title: str | None = None
     model_requests: int = 0
     needs_statement: bool = False  # the job can be sent again with the problem's page or text
+    needs_letter: bool = Field(default=False, exclude=True)  # what was sent will do, with a problem's letter
     interrupted: bool = Field(default=False, exclude=True)  # by a shutdown
     evidence: bytes | None = Field(default=None, exclude=True, repr=False)  # the zip
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable
 from functools import partial
 
-from engine.common.errors import DISK_FAULT, Refusal, StatementNeeded
+from engine.common.errors import DISK_FAULT, LetterNeeded, Refusal, StatementNeeded
 from engine.core.result import Outcome, Result
 from engine.judge.diagnosis import compiler_lines
 from sandbox import CompileError, SandboxError, SandboxUnavailable
@@ -26,7 +26,11 @@ async def as_result(job: str, work: Awaitable[Result]) -> Result:
             notes=["Mend the first error and send it again."],
         )
     except (Refusal, SandboxUnavailable) as refusal:
-        return error(headline=str(refusal), needs_statement=isinstance(refusal, StatementNeeded))
+        return error(
+            headline=str(refusal),
+            needs_statement=isinstance(refusal, StatementNeeded),
+            needs_letter=isinstance(refusal, LetterNeeded),
+        )
     except SandboxError as failure:
         log.warning("The sandbox failed: %s", failure)
         return error(headline="The sandbox failed, which says nothing about your solution. Try again.")

@@ -11,7 +11,7 @@ from typing import Protocol
 from pydantic import BaseModel
 
 from engine.common.concurrency import Report, silently
-from engine.common.errors import ModelUnavailable, Refusal, StatementNeeded
+from engine.common.errors import LetterNeeded, ModelUnavailable, Refusal, StatementNeeded
 from engine.common.texts import count
 from engine.core.kit import Kit, TrustedKit
 from engine.core.problem import Problem
@@ -20,6 +20,7 @@ from engine.models.budget import Payer
 from engine.problems.contests import Contests
 from engine.problems.fetcher import Fetcher
 from engine.problems.links import Judge, Link, parse_link
+from engine.problems.parsed import SeveralProblems
 from engine.problems.transcriber import Transcriber
 from storage import Database
 
@@ -103,6 +104,8 @@ class ProblemFinder:
             problem = await with_figures(self._fetcher, reading, link)
         except ModelUnavailable:
             raise
+        except SeveralProblems as several:
+            raise LetterNeeded(str(several)) from None
         except Refusal as refusal:
             raise StatementNeeded(str(refusal)) from None
         return problem.completed_by(extra) if extra else problem
