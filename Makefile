@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MARKED = not exhaustive
 
 .PHONY: demo install test test-all pytest lint benchmark system
 
@@ -10,11 +11,11 @@ install: .venv/installed
 
 test: lint pytest
 
-test-all: PYTEST_OPTIONS = --thorough
+test-all: MARKED =
 test-all: test
 
 pytest: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "$(MARKED)" $(PYTEST_OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -22,7 +22,6 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.one_in(2)
 def test_the_demo_runs_from_an_installed_copy(source, cpp_backend, tmp_path):
     if source == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)

@@ -58,7 +58,6 @@ async def test_files_as_windows_saves_them_give_the_same_result(quick_backend, t
         (["serve"], "STRESSBOT_DISCORD_TOKEN"),
     ],
 )
-@pytest.mark.one_in(2)
 async def test_bad_input_exits_2_with_the_cause(arguments, cause):
     code, stdout, stderr = await stressbot(*arguments)
     assert (code, stdout) == (2, "")

@@ -65,7 +65,6 @@ async def test_the_trace_is_from_a_real_run_and_the_model_sees_no_reference(quic
     assert "4|     total += x if" in models.asked[0].prompt and "print(sum(a))" not in models.asked[0].prompt
 
 
-@pytest.mark.thorough
 async def test_an_assertion_in_a_braceless_loop_leaves_the_loop_as_it_was(cpp_backend, models):
     reply = reply_hints(["11|         total += a[i];"], 11, "i < 2 || a[i] >= 0 || false", ["a", "name"], "before")
     wrong = await hints_for(models, program(CPP, "a.cpp"), reply)
@@ -108,7 +107,6 @@ async def test_visits_bound_the_work_of_an_endless_loop(quick_backend, models):
         (99, HOLDS, "no condition"),
     ],
 )
-@pytest.mark.one_in(2)
 async def test_a_bad_invariant_is_dropped_and_its_patch_stays(quick_backend, models, line, condition, fault):
     hints = await hints_for(models, PYTHON, reply_hints(FIX, line, condition))
     assert hints.invariant is None and fault in hints.invariant_fault and hints.patch
@@ -155,7 +153,6 @@ def _write(name, text):
     Path(name).write_text(text)
 
 
-@pytest.mark.thorough
 async def test_a_model_written_reply_is_checked_against_a_package(cpp_backend, models):
     package = EXAMPLES / "packages" / "skiresort"
     models.script["hints"] = [(ROOT / "tests" / "replies" / "skiresort.hints.json").read_text()]

@@ -14,7 +14,7 @@ from engine.stress.shrinker import Shrinker
 from tests.helpers import READ_LIST, SUM_FORMAT, check, kit
 from tests.shrink_cases import CASES
 
-pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.full_effort, pytest.mark.one_in(2)]
+pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.full_effort]
 
 # Shrinking is not what is timed here, so a slow machine must not meet the deadline.
 PATIENT = {"shrink_seconds": 120}
@@ -51,13 +51,11 @@ async def test_from_a_search(case):
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
-@pytest.mark.one_in(14)
 async def test_with_only_a_validator(case):
     given = kit(None, "print(0)", validator=black_box(case.format))
     assert_minimal(await check(case.solution, given, input=case.start, settings=PATIENT), case)
 
 
-@pytest.mark.thorough
 async def test_a_failure_that_needs_a_long_list_ends_at_the_exact_length():
     case = CASES["array too short"]._replace(bug="len(a) > 20_005", minimum="20006\n" + " ".join("1" * 20_006) + "\n")
     assert_minimal(await check(case.solution, kit(case.format, "print(0)"), seconds=60, settings=PATIENT), case)

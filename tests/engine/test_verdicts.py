@@ -104,7 +104,6 @@ async def test_a_quadratic_solution_times_out_on_a_large_input_that_is_described
     ],
 )
 @pytest.mark.full_effort
-@pytest.mark.one_in(2)
 async def test_cpp_failures(cpp_backend, body, verdict, smallest, words):
     result = await check(cpp(body), kit(), seconds=60 if verdict != "UB" else 4)
     assert (result.outcome, result.verdict, result.input) == ("counterexample", verdict, smallest)
@@ -181,7 +180,6 @@ async def test_a_crash_names_its_line_in_every_language(docker_backend, name):
     assert (result.outcome, result.verdict, result.input, result.line) == ("counterexample", "RE", "1\n-1\n", 4)
 
 
-@pytest.mark.thorough
 async def test_a_file_is_compiled_under_the_standard_that_it_was_written_for(docker_backend):
     for body, language in (("std::string().contains('x');", "cpp23"), ("int concept = 0, requires = 0;", "cpp17")):
         assert (await check(cpp(f"{body} std::cout << 0;"), kit())).language == language

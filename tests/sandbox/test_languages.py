@@ -18,7 +18,6 @@ async def build(backend, box, language, source):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.one_in(3)
 async def test_each_language_runs_and_rejects_nonsense(backend, box, language):
     program = await build(backend, box, language, LANGUAGES[language].echo_program)
     runs = await box.run_batch(program, [Call(b"one\n"), Call(b"two\n")], LIMITS)
