@@ -199,6 +199,7 @@ NAMES: dict[str, str] = {
     "engine.stress.investigation:Investigation": "engine.stress.stress_test:StressTest",
     "engine.stress.search:Search": "engine.stress.search.searcher:Searcher",
     "engine.stress.trial:Trial": "engine.judge.judge:Judge",
+    "engine.stress.wording:VERDICT_NAMES": "engine.core.result",
 }
 
 # By today's class: its attributes and methods, old to new.

@@ -24,6 +24,20 @@ class Verdict(StrEnum):
     OLE = "OLE"
     UB = "UB"
 
+    @property
+    def full_name(self) -> str:
+        return VERDICT_NAMES[self]
+
+
+VERDICT_NAMES = {
+    Verdict.WA: "Wrong answer",
+    Verdict.RE: "Runtime error",
+    Verdict.TLE: "Time limit exceeded",
+    Verdict.MLE: "Memory limit exceeded",
+    Verdict.OLE: "Output limit exceeded",
+    Verdict.UB: "Undefined behaviour",
+}
+
 
 class Difference(BaseModel):
     """Where two outputs first part, as offsets in characters."""

@@ -15,7 +15,6 @@ from engine.judge.solution import LoadedSolution
 from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes
 from engine.judge.undefined_behaviour import CheckedJudge
-from engine.judge.wording import VERDICT_NAMES
 from engine.stress.search.searcher import Searcher
 from engine.stress.search.stages import Given, plan
 from sandbox import MAX_RUN_MEMORY_MB, Call, CompileError, Ending, Limits, Run
@@ -51,7 +50,7 @@ class HintChecks:
             raise Dropped("the patched solution still fails on this input")
         finding, tests = await self._search(judge, checked, self._seconds)
         if finding:
-            raise Dropped(f"the patched solution fails on another input ({VERDICT_NAMES[finding.verdict].lower()})")
+            raise Dropped(f"the patched solution fails on another input ({finding.verdict.full_name.lower()})")
         return Patch(diff=self._original.diff(patched), tests=tests)
 
     async def invariant(self, words: str, probe: Probe, patched: Listing) -> Invariant:

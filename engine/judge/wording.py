@@ -1,6 +1,7 @@
 """Turn what was found into a result, saying no more than was checked."""
 
 from engine.common.texts import clip, count
+from engine.core.result import VERDICT_NAMES as VERDICT_NAMES
 from engine.core.result import Difference, Outcome, Result, Verdict
 from engine.judge.diagnosis import compiler_warnings
 from engine.judge.finding import Disagreement, Doubt, Finding
@@ -12,14 +13,6 @@ from engine.stress.search.searcher import Searcher
 from engine.stress.shrinker import Minimality
 from engine.stress.stress_test import StressTest
 
-VERDICT_NAMES = {
-    Verdict.WA: "Wrong answer",
-    Verdict.RE: "Runtime error",
-    Verdict.TLE: "Time limit exceeded",
-    Verdict.MLE: "Memory limit exceeded",
-    Verdict.OLE: "Output limit exceeded",
-    Verdict.UB: "Undefined behaviour",
-}
 _STAGES = {
     "yours": "yours",
     "retested": "that broke your earlier solutions",
@@ -77,13 +70,13 @@ def failure(judge: Judge, finding: Finding, minimality: Minimality | None) -> Re
     if doubt := Doubt.OWN_PROGRAMS if own_word else finding.doubt:
         outcome, headline = (
             Outcome.UNCONFIRMED,
-            f"Unconfirmed: possible {VERDICT_NAMES[finding.verdict].lower()}{where}",
+            f"Unconfirmed: possible {finding.verdict.full_name.lower()}{where}",
         )
         if by_own_program and finding.verdict is Verdict.WA:
             headline = "Your two programs differ"
         grounds = f"This is not a verdict: {Doubt.NO_COMPARISON if own_word and finding.is_sample else doubt}."
     else:
-        outcome, headline = Outcome.COUNTEREXAMPLE, VERDICT_NAMES[finding.verdict] + where
+        outcome, headline = Outcome.COUNTEREXAMPLE, finding.verdict.full_name + where
         if finding.verdict is Verdict.UB:
             notes.append("This is a risk, not a wrong answer: it may pass the judge, or fail on another compiler.")
         grounds = _grounds(kit, finding)

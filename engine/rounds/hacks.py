@@ -10,7 +10,6 @@ from engine.core.result import Outcome, Verdict
 from engine.judge.diagnosis import compiler_lines, describe_ending
 from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes
-from engine.judge.wording import VERDICT_NAMES
 from engine.rounds.context import RoundContext
 from engine.rounds.grader import Grader
 from engine.rounds.round import Attack, Case, Hack, Materials, Origin, Status
@@ -63,7 +62,7 @@ async def _attempt(context: RoundContext, contest: Contest, hack: Hack, grader: 
     judged.failed, judged.position = [hack.case], grader.problem.tests
     await grader.record(judged, hack.case + 1)
     assert judged.verdict
-    return f"{VERDICT_NAMES[judged.verdict]}. The input joins the tests, and every passing solution meets it."
+    return f"{judged.verdict.full_name}. The input joins the tests, and every passing solution meets it."
 
 
 async def _confirmed_inputs(grader: Grader, boxes: Boxes, attack: Attack, materials: Materials) -> list[Case]:

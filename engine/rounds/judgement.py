@@ -22,7 +22,6 @@ from engine.judge.rerun import fail_afresh
 from engine.judge.solution import LoadedSolution, require_portable
 from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
-from engine.judge.wording import VERDICT_NAMES
 from engine.rounds.round import Case, Judgement, Materials, Origin, Status
 from sandbox import CompileError
 
@@ -98,7 +97,7 @@ class _Judging:
                     judged.failed = [at, *await self._survey(tests[tests.index(at) + 1 :])]
                     return judged
                 judged.passed += finding is None
-                what = f"possible {VERDICT_NAMES[finding.verdict].lower()}" if finding else "a failure"
+                what = f"possible {finding.verdict.full_name.lower()}" if finding else "a failure"
                 judged.doubts.append(f"{what} on test {position}: {finding.doubt if finding else Doubt.NOT_REPEATED}")
                 unvouched += finding is not None and finding.doubt not in _MAY_BE_RIGHT
                 if unvouched >= _MOST_DOUBTS and 2 * unvouched > position and not start:

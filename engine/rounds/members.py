@@ -10,7 +10,7 @@ from engine.common.texts import count
 from engine.core.program import Program
 from engine.core.result import Outcome, Result, Verdict
 from engine.evidence.archive import read_zip
-from engine.judge.wording import VERDICT_NAMES, summarise
+from engine.judge.wording import summarise
 from engine.rounds.context import RoundContext
 from engine.rounds.organiser import tidy_name
 from engine.rounds.round import MINUTE, Attack, Hack, Phase, Player, Round, RoundProblem, Status, Submission
@@ -186,7 +186,7 @@ class MemberActions:
         return Result(
             outcome=Outcome.COUNTEREXAMPLE,
             verdict=judged.verdict,
-            headline=VERDICT_NAMES[judged.verdict],
+            headline=judged.verdict.full_name,
             notes=["This is the test that it failed, twice. It could not be shrunk."],
             input=case.input,
             input_summary=await asyncio.to_thread(summarise, case.input),
