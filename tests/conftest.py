@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from engine import Engine, Settings
 from sandbox import SandboxUnavailable, connect
+from tests.fakes.boxes import FakeBackend
 from tests.fakes.models import ModelServer
 from tests.fakes.relay import Relay
 
@@ -65,7 +66,31 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("STRESSBOT_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("STRESSBOT_CONTACT_JUDGES", "false")
     monkeypatch.setenv("STRESSBOT_TARGETED_REQUESTS", "false")
+    # Proving an input minimal and a kit sound is most of a job's time, and few tests are about either.
+    monkeypatch.setenv("STRESSBOT_SHRINK_TRIES", "12")
+    monkeypatch.setenv("STRESSBOT_AUDITION_INPUTS", "72")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def full_effort(monkeypatch):
+    """The shrinker and the audition do as much as they do for users."""
+    monkeypatch.delenv("STRESSBOT_SHRINK_TRIES", raising=False)
+    monkeypatch.delenv("STRESSBOT_AUDITION_INPUTS", raising=False)
+
+
+@pytest.fixture
+def fake_boxes(monkeypatch):
+    """Every engine in this process gets the boxes of tests/fakes/boxes.py."""
+    backend = FakeBackend()
+
+    async def connect(*_):
+        return backend
+
+    monkeypatch.setattr("engine.jobs.context.connect", connect)
+    monkeypatch.setenv("STRESSBOT_SEARCH_TESTS", "60")
+    yield backend
+    assert not backend.mistakes, backend.mistakes[0]
 
 
 @pytest.fixture(params=["docker", "bubblewrap"])
@@ -92,8 +117,10 @@ async def relay(docker_backend, monkeypatch):
 
 
 @pytest.fixture
-def quick_backend(monkeypatch):
+def quick_backend(request, monkeypatch):
     """For tests of Python programs, where bubblewrap's quick start counts and the backend does not."""
+    if "fake_boxes" in request.fixturenames:
+        return
     name = "docker" if _why_unavailable("bubblewrap") else "bubblewrap"
     monkeypatch.setenv("STRESSBOT_SANDBOX", require_backend(name))
 

@@ -1,15 +1,13 @@
-"""What keeps the suite short. `--thorough` runs every variant of every test, with the product's full searches."""
+"""What keeps the suite short. `--thorough` runs every variant of every test."""
 
 from itertools import groupby
 
 import certifi
 import pytest
 
-from engine.kits import audition as auditioning
-
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="run every variant of every test, with full searches")
+    parser.addoption("--thorough", action="store_true", help="run every variant of every test")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -27,28 +25,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(autouse=True)
-def brief_searches(request, monkeypatch, isolated):
-    """Proving an input minimal and a kit sound is most of a job's time, and few tests are about either."""
-    if not (request.config.option.thorough or request.node.get_closest_marker("full_effort")):
-        monkeypatch.setenv("STRESSBOT_SHRINK_TRIES", "12")
-        monkeypatch.setenv("STRESSBOT_AUDITION_INPUTS", "72")
-
-
-_AUDITIONS = {}
-
-
-@pytest.fixture(autouse=True)
-def audition_each_kit_once(monkeypatch):
-    """Many tests have a model write the same kit, and its audition would be most of their time."""
-
-    async def remembered(backend, *arguments, **options):
-        key = repr((backend.name, arguments, options))
-        if key not in _AUDITIONS:
-            _AUDITIONS[key] = await auditioning.audition(backend, *arguments, **options)
-        return _AUDITIONS[key]
-
-    for module in ("author", "manager"):
-        monkeypatch.setattr(f"engine.kits.{module}.audition", remembered)
+def marked_effort(request, isolated):
+    if request.node.get_closest_marker("full_effort"):
+        request.getfixturevalue("full_effort")
 
 
 @pytest.fixture(scope="session")

@@ -14,16 +14,17 @@ from PIL import Image
 
 from engine import Engine, Part, ProblemSource, Program, Request, Settings
 from sandbox.backends.docker import LABEL
+from tests.fakes.boxes import own
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 COMMAND = Path(sys.executable).with_name("stressbot")
 
-SUM_FORMAT = "def read(r):\n    n = r.int(1, 1000); r.eol()\n    r.ints(n, -10**9, 10**9); r.eol()\n"
-SUM_GENERATOR = "import random, sys\nrandom.seed(sys.argv[1])\nprint(2)\nprint(*random.sample(range(-9, 9), 2))\n"
+SUM_FORMAT = own("def read(r):\n    n = r.int(1, 1000); r.eol()\n    r.ints(n, -10**9, 10**9); r.eol()\n")
+SUM_GENERATOR = own("import random, sys\nrandom.seed(sys.argv[1])\nprint(2)\nprint(*random.sample(range(-9, 9), 2))\n")
 READ_LIST = "n = int(input()); a = list(map(int, input().split()))\n"
-SUM = READ_LIST + "print(sum(a))\n"
-ABS_SUM = READ_LIST + "print(abs(sum(a)))\n"
+SUM = own(READ_LIST + "print(sum(a))\n")
+ABS_SUM = own(READ_LIST + "print(abs(sum(a)))\n")
 SUM_STATEMENT = """\
 Total
 time limit per test: 1 second
@@ -73,9 +74,19 @@ def request(solution, given=None, statement=None, link=None, seconds=10, seed=0,
     )
 
 
-async def check(*arguments, settings=None, **options):
+async def check(*arguments, settings=None, tests=None, **options):
+    """One job in a new engine. Its search ends after that many `tests`."""
     async with Engine(Settings(**(settings or {}))) as engine:
-        return await (await engine.submit(request(*arguments, **options))).result()
+        return await _result(engine, request(*arguments, **options), None, tests)
+
+
+async def _result(engine, made, user, tests):
+    usual = engine.settings.search_tests
+    engine.settings.search_tests = tests or usual
+    try:
+        return await (await engine.submit(made, user)).result()
+    finally:
+        engine.settings.search_tests = usual
 
 
 def recorded(problem):
@@ -123,9 +134,10 @@ class Clock:
         return self.now
 
 
-async def result_of(engine, solution, user=None, problem=None, **options):
+async def result_of(engine, solution, user=None, problem=None, tests=None, **options):
+    """One job in this engine. Its search ends after that many `tests`."""
     made = request(solution, **options)
-    return await (await engine.submit(made.model_copy(update={"problem": problem or made.problem}), user)).result()
+    return await _result(engine, made.model_copy(update={"problem": problem or made.problem}), user, tests)
 
 
 async def stressbot(*arguments):
