@@ -19,7 +19,7 @@ from bot.commands.settings import SettingsCommand
 from bot.commands.stress import StressCommand
 from bot.intake.drafts import Drafts
 from bot.replies.introduction import introduction
-from bot.rounds import Practice
+from bot.rounds.practice import Practice
 from engine import Engine
 from engine.common.concurrency import stop, wait_for
 

@@ -17,8 +17,7 @@ from prometheus_client import (
 )
 
 from bot.conversation import Conversation
-from engine import Engine, Refusal
-from engine.jobs.queue import Ended
+from engine import Ended, Engine, Refusal
 
 _LEAST_FREE_BYTES = 100 << 20
 _SANDBOX_SECONDS = 5

@@ -13,7 +13,7 @@ from bot.metrics import monitored
 from engine import Engine, Refusal, Settings
 from engine.common.concurrency import stop
 from engine.common.errors import if_stored
-from engine.operations.process import for_strangers, sole_server, upkeep, without_docker
+from engine.operations import for_strangers, sole_server, upkeep, without_docker
 
 log = logging.getLogger(__name__)
 

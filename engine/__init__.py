@@ -1,30 +1,58 @@
-"""Is this solution wrong, on what smallest input, and how sure are we?"""
+"""Is this solution wrong, on what smallest input, and how sure are we?
+
+`__all__` lists `Engine`, and the data that goes into and comes out of its methods. Practice rounds have their own list
+in `engine.rounds`, and so has what a long-running process needs, in `engine.operations`.
+"""
 
 import moves
-from engine.common.errors import Refusal
+from engine.common.errors import Interrupted, Refusal
+from engine.core.hints import Hints, Invariant
 from engine.core.kit import Comparison, Part
 from engine.core.problem import Problem
 from engine.core.program import Program
 from engine.core.request import ProblemSource, Request
 from engine.core.result import Outcome, Result, Verdict
 from engine.core.settings import Settings
-from engine.jobs.queue import Job
-from engine.service import Engine
+from engine.evidence.review import Review
+from engine.jobs.groups import GroupSettings
+from engine.jobs.history import PastJob
+from engine.jobs.inbox import Ticket
+from engine.jobs.queue import Ended, Job
+from engine.kits.manager import Imported, KitView
+from engine.kits.preparations import Estimate, Waiting
+from engine.kits.sources import kit_sources
+from engine.models.provider import Question
+from engine.service import Engine, input_picture
 
 moves.attach(__name__)
 
 __all__ = [
     "Comparison",
+    "Ended",
     "Engine",
+    "Estimate",
+    "GroupSettings",
+    "Hints",
+    "Imported",
+    "Interrupted",
+    "Invariant",
     "Job",
+    "KitView",
     "Outcome",
     "Part",
+    "PastJob",
     "Problem",
     "ProblemSource",
     "Program",
+    "Question",
     "Refusal",
     "Request",
     "Result",
+    "Review",
     "Settings",
+    "Ticket",
     "Verdict",
+    "Waiting",
+    "input_picture",
+    "kit_sources",
 ]

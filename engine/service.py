@@ -40,8 +40,18 @@ if TYPE_CHECKING:
     import httpx
 
     from engine.rounds.service import Rounds
+    from engine.rounds.store import Contest
 
 T = TypeVar("T")
+
+
+def input_picture(result: Result) -> bytes | None:
+    """The graphs in its input as a PNG, if it has any. It draws, so call it in a thread."""
+    if not result.graphs:
+        return None
+    from engine.evidence.graph_picture import draw_graphs  # Pillow is slow to import
+
+    return draw_graphs(result.graphs)
 
 
 class Engine:
@@ -163,6 +173,12 @@ class Engine:
         for job in jobs:
             job.cancel()
         return len(jobs)
+
+    async def join_round(self, contest: "Contest", user: str, name: str) -> None:
+        """Joining a live round pauses all help, so it also cancels the user's jobs."""
+        await self.rounds.members.join(contest, user, name)
+        if contest.round.is_live:
+            self.cancel(user)
 
     def job(self, job_id: str) -> Job | None:
         """Return it if it is queued or running."""

@@ -18,11 +18,9 @@ from bot.chat.messages import DeliveryError, Message, Thread, Turn, Undeliverabl
 from bot.chat.outbox import Outbox
 from bot.chat.progress import RECEIVED
 from bot.chat.reply import Reply, notice
-from engine import Engine, Refusal
+from engine import Engine, Interrupted, Refusal, Ticket
 from engine.common.days import DAY
-from engine.common.errors import Interrupted
 from engine.common.logs import current_job
-from engine.jobs.inbox import Ticket
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +64,7 @@ class Delivery:
             message = tickets.unpack(ticket.message, outbox)
             command = self._stored_job if ticket.request else await find(message)
             if ticket.starts >= MOST_STARTS:
-                ticket.ending = _GIVEN_UP
+                await self._inbox.note_ending(ticket, _GIVEN_UP)
             if ticket.ending or not (command and command.resumes):
                 command = Command(partial(_say, ticket.ending or _NOT_RESUMED), for_strangers=True)
             elif not ticket.request:  # a job is counted when its turn comes, so that those behind it are not blamed
@@ -85,8 +83,7 @@ class Delivery:
         except (Interrupted, Unreachable) as error:
             log.info("Not answered yet: %r", error)
             if ticket and (age := self._engine.clock() - ticket.received_at) < DAY:
-                ticket.starts, ticket.address = 0, thread.address
-                await self._inbox.save(ticket)
+                await self._inbox.postpone(ticket, thread.address)
                 if isinstance(error, Unreachable):
                     delay = min(max(RETRY_SECONDS[0], age / 4), RETRY_SECONDS[1])
                     asyncio.get_running_loop().call_later(delay, self._inbox.let_go, ticket)
@@ -106,8 +103,7 @@ class Delivery:
                 with contextlib.suppress(Unreachable):  # the answer has its own chance
                     await thread.show(notice(RECEIVED))
             if ticket:
-                ticket.address = thread.address
-                await self._inbox.save(ticket)
+                await self._inbox.note_address(ticket, thread.address)
 
         try:
             if audience is not Audience.CHAT:

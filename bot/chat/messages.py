@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from bot.chat.reply import Reply, notice
 from bot.chat.uploads import Upload
-from engine.jobs.groups import GroupSettings
-from engine.jobs.inbox import Ticket
+from engine import GroupSettings, Ticket
 
 
 class DeliveryError(Exception):

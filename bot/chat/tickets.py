@@ -1,6 +1,5 @@
 """A message as it is stored with its ticket, and the same message again after a restart."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
@@ -10,15 +9,13 @@ from bot.chat.messages import Message, Quoted, Thread
 from bot.chat.outbox import Outbox
 from bot.chat.roles import Role
 from bot.chat.uploads import PASTED, Upload, pasted
-from engine.jobs.inbox import Ticket
-from engine.jobs.queue import new_job_id
+from engine import Ticket
 
 _NOT_PLAIN = ("belongs_to", "is_moderator", "uploads", "quoted")
 
 
 def issue(message: Message, thread: Thread, is_private: bool, now: float) -> Ticket:
-    job = hashlib.sha256(message.key.encode()).hexdigest()[:12] if message.key else new_job_id()
-    packed = _pack(message, now)
+    job, packed = Ticket.id_for(message.key), _pack(message, now)
     return Ticket(
         id=job, user=message.user, received_at=now, message=packed, address=thread.address, is_private=is_private
     )

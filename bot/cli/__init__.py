@@ -1,5 +1,5 @@
-"""The `stressbot` command, with one module for each group of its commands."""
+"""The `stressbot` command, with one module for each group of its commands. `main.py` puts them together."""
 
-from bot.cli.solutions import app
+from bot.cli.main import app
 
 __all__ = ["app"]

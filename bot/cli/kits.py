@@ -27,11 +27,9 @@ from bot.cli.options import (
     with_engine,
 )
 from bot.replies import kits as kit_replies
-from engine import Engine, Problem, Refusal
+from engine import Engine, Estimate, Imported, Problem, Refusal, Waiting
 from engine.common.concurrency import Report
 from engine.common.texts import MAX_PAGE_BYTES, count, read_text
-from engine.kits.manager import Imported
-from engine.kits.preparations import Estimate, Waiting
 
 kit = typer.Typer(help="Add, import, inspect and prepare kits.", no_args_is_help=True)
 
@@ -117,9 +115,7 @@ def import_answers(
 @kit.command()
 def view(source: Source, index: Index = None, samples: Samples = None, to: Folder = None) -> None:
     """Show a problem's kit."""
-    reply = kit_replies.shelf(
-        _run(lambda engine, _: engine.kits.view(local_files.read_problem(source, index, samples)))
-    )
+    reply = kit_replies.view(_run(lambda engine, _: engine.kits.view(local_files.read_problem(source, index, samples))))
     typer.echo(terminal.render(reply))
     _deliver(reply.files, to)
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from bot.chat.reply import File
 from engine import Comparison, Part, ProblemSource, Program, Refusal
 from engine.common.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, read_bytes, read_text
-from engine.core.request import PICTURE_SUFFIXES, is_companion
-from engine.problems.links import EXAMPLE_LINK, LINK, short_link
+from engine.jobs.intake import EXAMPLE_LINK, LINK, PICTURE_SUFFIXES, is_companion, read_package, short_link
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -81,9 +80,7 @@ def _named_problem(name: str) -> ProblemSource:
             raise Refusal(f"{name} is neither a file nor a problem link. A link looks like {EXAMPLE_LINK}")
         return ProblemSource(link=link)
     if path.is_dir():
-        from engine.problems.package import Package  # its libraries are slow to import
-
-        return ProblemSource(package=Package(path).trusted_kit())
+        return read_package(path)
     if path.suffix.lower() in PICTURE_SUFFIXES:
         return ProblemSource(files=(read_bytes(path, MAX_FILE_BYTES),))
     text = read_text(path, MAX_PAGE_BYTES)

@@ -1,4 +1,4 @@
-"""The commands of a running bot's operator. Their libraries are slow to import, so each loads its own."""
+"""The commands of a running bot's operator: `serve`, `worker` and `backup`."""
 
 import asyncio
 import signal
@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import fail
-from engine import Refusal, Settings
+from engine import Refusal, Settings, operations
 from engine.common.logs import start_logging
 
 operating = typer.Typer()
@@ -36,7 +36,7 @@ def _until_stopped(work: Callable[[Settings, asyncio.Event, asyncio.Event], Awai
 @operating.command()
 def serve() -> None:
     """Run the bot on each platform that has a token."""
-    from bot.serve import serve
+    from bot.serve import serve  # the platforms' libraries are slow to import
 
     _until_stopped(serve)
 
@@ -44,9 +44,7 @@ def serve() -> None:
 @operating.command()
 def worker() -> None:
     """Take jobs from Temporal and run them in this host's sandbox. Needs no token, key or database."""
-    from engine.operations.process import run_worker
-
-    _until_stopped(lambda settings, asked_to_stop, _: run_worker(settings, asked_to_stop))
+    _until_stopped(lambda settings, asked_to_stop, _: operations.run_worker(settings, asked_to_stop))
 
 
 @operating.command()
@@ -54,12 +52,10 @@ def backup(
     target: Annotated[Path, typer.Argument(help="A new file, or a folder to make a dated one in.")] = Path(),
 ) -> None:
     """Copy the database, also while the bot runs."""
-    from engine.operations.process import backup
-
     if target.is_dir():
         target /= f"stressbot-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite"
     try:
-        version = backup(Settings.load(), target)
+        version = operations.backup(Settings.load(), target)
     except Refusal as refusal:
         fail(str(refusal))
     typer.echo(f"{target}: database version {version}, {target.stat().st_size / 1e6:.1f} MB")

@@ -30,6 +30,7 @@ Tolerance = Annotated[float | None, _kit_option("--tolerance", "Allowed absolute
 Source = Annotated[str, Argument(metavar="LINK|FILE", help=PROBLEM_HELP)]
 Index = Annotated[str | None, Option(help="The problem's letter, in a whole contest's page or PDF.")]
 Samples = Annotated[Path | None, Option(help="Competitive Companion's JSON, for the samples and limits.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def fail(message: str) -> NoReturn:

@@ -1,6 +1,5 @@
-"""The `stressbot` command."""
+"""The commands that run a solution: `check`, `demo` and `replay`."""
 
-import asyncio
 import math
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -9,10 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from bot.chat.excerpts import printable
 from bot.cli import local_files, terminal
-from bot.cli.kits import kit
-from bot.cli.operator import operating
 from bot.cli.options import (
     PROBLEM_HELP,
     Checker,
@@ -20,9 +16,9 @@ from bot.cli.options import (
     Generators,
     IgnoreCase,
     Index,
+    Json,
     References,
     Samples,
-    Source,
     Tolerance,
     Validator,
     fail,
@@ -30,20 +26,9 @@ from bot.cli.options import (
 )
 from bot.replies.hints import hint_reply, steps_in
 from bot.replies.results import reply_to
-from engine import Engine, Outcome, Refusal, Request, Result, Settings
+from engine import Engine, Outcome, Refusal, Request, Result
 from engine.common.texts import MAX_INPUT_BYTES, read_bytes, read_text
-from engine.core.program import LANGUAGE_NAMES
-from engine.evidence.archive import MAX_EVIDENCE_BYTES
-from engine.operations import doctor as checkup
-
-app = typer.Typer(
-    help="Find the smallest input on which a competitive-programming solution fails.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.add_typer(kit, name="kit")
-app.add_typer(operating)
+from engine.jobs.intake import LANGUAGE_NAMES, MAX_EVIDENCE_BYTES
 
 EXIT_CODES = {
     Outcome.NONE_FOUND: 0,
@@ -56,10 +41,9 @@ EXIT_CODES = {
 
 Language = Annotated[str | None, Option(help=f"One of {', '.join(LANGUAGE_NAMES)}. Default: by the file's name.")]
 Evidence = Annotated[Path | None, Option(help="Write the evidence to this zip.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
-def _judge(
+def _run_and_print(
     work: Callable[[Engine], Coroutine[Any, Any, Result]], name: str, as_json: bool, zip_to: Path | None
 ) -> Result:
     """Print the work's result. A refusal is a result too."""
@@ -87,7 +71,6 @@ def _judge(
     return result
 
 
-@app.command()
 def check(
     solution: Annotated[Path, Argument(help="The source file to test.")],
     problem: Annotated[str | None, Option(metavar="LINK|FILE", help=PROBLEM_HELP)] = None,
@@ -133,10 +116,9 @@ def check(
             result.notes.append(f"There are no hints. {explained.message}")
         return explained if explained.hints else result
 
-    raise typer.Exit(EXIT_CODES[_judge(work, solution.name, as_json, evidence).outcome])
+    raise typer.Exit(EXIT_CODES[_run_and_print(work, solution.name, as_json, evidence).outcome])
 
 
-@app.command()
 def demo(evidence: Evidence = None) -> None:
     """Break a bundled wrong solution. Needs no token or key."""
     folder = Path(__file__).parent.with_name("demo")
@@ -154,11 +136,10 @@ def demo(evidence: Evidence = None) -> None:
         "The problem: make an amount from the fewest coins. The solution always takes the largest coin that fits.\n"
         "The kit that tests it is bundled with the demo, so no model is asked.\n"
     )
-    found = _judge(work, "greedy.cpp", False, evidence).outcome is Outcome.COUNTEREXAMPLE
+    found = _run_and_print(work, "greedy.cpp", False, evidence).outcome is Outcome.COUNTEREXAMPLE
     raise typer.Exit(0 if found else 2)
 
 
-@app.command()
 def replay(
     evidence: Annotated[Path, Argument(help="An evidence zip.")],
     solution: Annotated[Path | None, Option(help="Try this file in the place of the recorded solution.")] = None,
@@ -172,43 +153,5 @@ def replay(
         job = await engine.replay(read_bytes(evidence, MAX_EVIDENCE_BYTES), other)
         return await terminal.follow(job, quiet=as_json)
 
-    result = _judge(work, (solution or evidence).name, as_json, None)
+    result = _run_and_print(work, (solution or evidence).name, as_json, None)
     raise typer.Exit(1 if result.verdict else EXIT_CODES[result.outcome])
-
-
-@app.command()
-def problem(
-    source: Source,
-    index: Index = None,
-    samples: Samples = None,
-    as_json: Json = False,
-) -> None:
-    """Show a problem as the model would get it."""
-    try:
-        found = with_engine(lambda engine: engine.problem(local_files.read_problem(source, index, samples)))
-    except Refusal as refusal:
-        fail(str(refusal))
-    typer.echo(
-        found.model_dump_json(ensure_ascii=True, exclude={"pictures": {"__all__": {"base64"}}})
-        if as_json
-        else terminal.render_problem(found)
-    )
-
-
-@app.command()
-def doctor() -> None:
-    """Show what works, what is missing and what mends it. Exits 1 if no solution can be tested."""
-    from bot.rounds.replies.boards import check_fonts  # slow to import
-
-    async def examine() -> list[checkup.Check]:
-        with terminal.status_line() as report:
-            return [check async for check in checkup.checks(Settings.load(), report)] + [check_fonts()]
-
-    try:
-        checks = asyncio.run(examine())
-    except Refusal as refusal:
-        fail(str(refusal))
-    for each in checks:
-        text = each.text.replace("\n", "\n" + " " * 20)
-        typer.echo(printable(f"{'ok' if each.ok else 'MISSING':8}{each.name:12}{text}"))
-    raise typer.Exit(any(each.essential and not each.ok for each in checks))

@@ -10,8 +10,7 @@ from bot.chat.reply import Button
 from bot.commands.job_runner import JobRunner
 from bot.replies.hints import hint_reply, steps_in
 from bot.replies.review import review_reply
-from engine import Engine, Job, Outcome, Refusal, Request
-from engine.jobs.history import PastJob
+from engine import Engine, Job, Outcome, PastJob, Refusal, Request
 
 LONGER = 4  # times the usual search
 
@@ -92,8 +91,7 @@ class JobButtons:
     async def _work(self, turn: Turn, past: PastJob, start: Callable[[PastJob, str | None], Awaitable[Job]]) -> PastJob:
         await turn.meanwhile(RECEIVED)
         if turn.ticket:
-            turn.ticket.address = turn.thread.address
-            await self._engine.inbox.save(turn.ticket)
+            await self._engine.inbox.note_address(turn.ticket, turn.thread.address)
         result, _ = await self._runner.follow(turn, await start(past, turn.job_id))
         if result.outcome is Outcome.ERROR:
             raise Refusal(result.message)

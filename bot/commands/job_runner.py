@@ -8,9 +8,9 @@ from bot.chat.progress import Progress
 from bot.chat.reply import Button, Reply
 from bot.replies.introduction import provider_notice
 from bot.replies.results import reply_to
-from engine import Engine, Job, Outcome, Refusal, Request, Result, Verdict
+from engine import Engine, Interrupted, Job, Outcome, Request, Result, Verdict
 from engine.common.concurrency import stop
-from engine.common.errors import Interrupted, if_stored
+from engine.common.errors import if_stored
 
 
 class JobRunner:
@@ -21,10 +21,7 @@ class JobRunner:
         place = {"group": request.group or turn.group, "private": turn.thread.is_private}
         request = request.model_copy(update=place)
         if turn.ticket:
-            if turn.ticket.ending:
-                raise Refusal(turn.ticket.ending)
-            turn.ticket.request = request
-            await self._engine.inbox.save(turn.ticket)
+            await self._engine.inbox.note_request(turn.ticket, request)
         job = await self._engine.submit(request, turn.user, turn.job_id)
         await self._engine.history.note_messages(job.id, turn.user, turn.thread.sent)
         return job
@@ -44,8 +41,7 @@ class JobRunner:
         if result.interrupted:
             raise Interrupted
         if turn.ticket and result.outcome is Outcome.ERROR:
-            turn.ticket.ending = result.message
-            await self._engine.inbox.save(turn.ticket)
+            await self._engine.inbox.note_ending(turn.ticket, result.message)
         return result, news
 
     async def _count_start(self, turn: Turn, job: Job) -> None:

@@ -11,11 +11,9 @@ from bot.chat.uploads import Upload
 from bot.intake.kit_uploads import is_kit_file, read_kit
 from bot.intake.message_reader import read_message
 from bot.replies import kits as kit_replies
-from engine import Engine, ProblemSource, Refusal
+from engine import Engine, ProblemSource, Refusal, Waiting
 from engine.common.texts import count
-from engine.core.program import PLAIN_SUFFIXES
-from engine.kits.preparations import Waiting
-from engine.problems.links import LINK, short_link
+from engine.jobs.intake import LINK, PLAIN_SUFFIXES, short_link
 
 ACTIONS = {
     "view": "show a problem's kit",
@@ -61,7 +59,7 @@ class KitCommand:
         message, preparations = replace(message, text=text, uploads=uploads), self._engine.preparations
         match action.lower():
             case "view":
-                return _zipped(kit_replies.shelf(await self._engine.kits.view(await _source(message), message.user)))
+                return _zipped(kit_replies.view(await self._engine.kits.view(await _source(message), message.user)))
             case "add":
                 return await self._add(message)
             case "drop":

@@ -8,10 +8,9 @@ from bot.chat.reply import Button, Reply, notice
 from bot.commands.job_runner import JobRunner
 from bot.intake.drafts import Drafts
 from bot.replies.results import SYMBOLS
-from engine import Engine, Outcome, Refusal
+from engine import Engine, Outcome, PastJob, Refusal
 from engine.common.days import more_come
 from engine.common.texts import clip, count
-from engine.jobs.history import PastJob
 
 _PAGE = 9
 
@@ -42,7 +41,7 @@ class PersonalCommands:
     async def _forget(self, turn: Turn) -> Reply:
         results = await self._engine.forget(turn.user)
         self._drafts.forget_user(turn.user)
-        kept = [each.round.name for each in await self._engine.rounds.store.of_user(turn.user)]
+        kept = [each.round.name for each in await self._engine.rounds.lookup.of_user(turn.user)]
         return Reply(
             f"I have deleted {count(results, 'result')}, and {'their' if kept else 'all your'} code.",
             notes=[

@@ -5,9 +5,8 @@ import re
 from bot.chat.command import Audience, Command
 from bot.chat.messages import Message, Turn
 from bot.chat.reply import Reply
-from engine import Engine, Refusal
+from engine import Engine, GroupSettings, Refusal
 from engine.common.texts import count
-from engine.jobs.groups import GroupSettings
 
 CHANNEL_CHOICES = {"add": "Work in this channel", "remove": "Stop working in this channel", "all": "Work everywhere"}
 

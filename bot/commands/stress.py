@@ -12,9 +12,8 @@ from bot.intake import questions
 from bot.intake.drafts import Draft, Drafts
 from bot.intake.message_reader import add_quoted, read_message
 from bot.intake.message_text import is_small_talk
-from engine import Engine, Outcome, Part, ProblemSource, Program, Refusal, Request
-from engine.core.program import find_language, source_languages
-from engine.jobs.history import PastJob
+from engine import Engine, Outcome, Part, PastJob, ProblemSource, Program, Refusal, Request
+from engine.jobs.intake import find_language, source_languages
 
 
 class StressCommand:

@@ -9,7 +9,6 @@ from bot.chat.uploads import Upload
 from bot.intake.drafts import Draft
 from bot.intake.message_text import (
     NUMBERS,
-    has_output_heading,
     is_code,
     is_long,
     named_link,
@@ -18,10 +17,17 @@ from bot.intake.message_text import (
 )
 from engine import ProblemSource, Refusal
 from engine.common.texts import MAX_FILE_BYTES, check_size
-from engine.core.program import PLAIN_SUFFIXES, languages_of, unknown_file
-from engine.core.request import PICTURE_SUFFIXES, is_companion
-from engine.core.snippets import split_code
-from engine.problems.links import LINK, parse_link
+from engine.jobs.intake import (
+    LINK,
+    PICTURE_SUFFIXES,
+    PLAIN_SUFFIXES,
+    has_output_heading,
+    is_companion,
+    languages_of,
+    parse_link,
+    split_code,
+    unknown_file,
+)
 
 _PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".json", ".tex")
 _INPUT_NAME = re.compile(r".*\.inp?(\.txt)?|(in|input|test|case|fail(ing)?|hack)[\W\d_]*(\.txt)?", re.IGNORECASE)

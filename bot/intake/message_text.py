@@ -2,10 +2,15 @@
 
 import re
 
-from engine.core.program import find_language
-from engine.core.snippets import guess_suffix, split_code, split_fenced
-from engine.problems.links import LINK, short_link
-from engine.problems.pasted import OUTPUT
+from engine.jobs.intake import (
+    LINK,
+    find_language,
+    guess_suffix,
+    has_output_heading,
+    short_link,
+    split_code,
+    split_fenced,
+)
 
 _OUTPUT_LABEL = re.compile(r"(?<!wrong )\b(expected|output|answer|prints?|got)[\s:*]*\Z", re.IGNORECASE)
 _PROSE_CHARACTERS = 100
@@ -41,11 +46,6 @@ def named_link(text: str) -> str | None:
 
 def is_long(text: str) -> bool:
     return len(text) > 400 or text.count("\n") >= 5
-
-
-def has_output_heading(text: str) -> bool:
-    """Every statement with a sample has one, and few questions about a problem do."""
-    return any(map(OUTPUT.fullmatch, text.split("\n")))
 
 
 def is_code(text: str) -> bool:

@@ -6,9 +6,8 @@ from bot.chat.messages import Turn
 from bot.chat.reply import Button, Reply, notice
 from bot.chat.roles import Cast, Role, Source
 from bot.intake.drafts import DRAFT_MINUTES, Draft
-from engine.core.program import supported_files
-from engine.jobs.history import PastJob
-from engine.problems.links import EXAMPLE_LINK
+from engine import PastJob
+from engine.jobs.intake import EXAMPLE_LINK, supported_files
 
 _THE_OTHER = {Role.SOLUTION: " The other will be your brute force.", Role.BRUTE_FORCE: " The other is your generator."}
 

@@ -1,8 +1,8 @@
 """Hints as replies, one step each. Every step says what was checked."""
 
 from bot.chat.reply import File, Reply, Spoiler
+from engine import Hints, Invariant
 from engine.common.texts import count
-from engine.core.hints import Hints, Invariant
 
 STEPS = 3
 

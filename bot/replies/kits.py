@@ -1,11 +1,8 @@
 """What operators and moderators are told about kits, in a terminal and in chat."""
 
 from bot.chat.reply import Block, File, Reply
+from engine import Estimate, Imported, KitView, Question, Waiting, kit_sources
 from engine.common.texts import clip, count
-from engine.kits.manager import Imported, KitView
-from engine.kits.preparations import Estimate, Waiting
-from engine.kits.sources import kit_sources
-from engine.models.provider import Question
 
 _LISTED = 12
 
@@ -36,7 +33,7 @@ def imported(outcome: Imported) -> Reply:
     )
 
 
-def shelf(found: KitView) -> Reply:
+def view(found: KitView) -> Reply:
     """The files are the sources of the kit in use, or else of the one in quarantine."""
     history, shown = found.history, found.kit or found.history.quarantined
     if found.kit:

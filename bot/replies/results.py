@@ -1,7 +1,7 @@
 """A job's result as a reply."""
 
 from bot.chat.reply import Block, File, Reply, notice
-from engine import Outcome, Result
+from engine import Outcome, Result, input_picture
 
 SYMBOLS = {
     Outcome.COUNTEREXAMPLE: "❌",
@@ -20,10 +20,8 @@ def reply_to(result: Result, solution_name: str) -> Reply:
         blocks.append(Block("Input", result.input, file="input.txt"))
     # The references are in the evidence.
     files = [File("evidence.zip", result.evidence, spoiler=True)] if result.evidence else []
-    if result.graphs:
-        from engine.evidence.graph_picture import draw_graphs  # Pillow is slow to import
-
-        files.insert(0, File("input.png", draw_graphs(result.graphs), is_picture=True))
+    if picture := input_picture(result):
+        files.insert(0, File("input.png", picture, is_picture=True))
     return Reply(
         lead=result.progress,
         headline=f"{SYMBOLS[result.outcome]} {result.headline}",

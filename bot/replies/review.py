@@ -1,7 +1,7 @@
 """The answer to "Wrong verdict?"."""
 
 from bot.chat.reply import Block, Reply
-from engine.evidence.review import Review
+from engine import Review
 
 
 def review_reply(review: Review) -> Reply:

@@ -1,7 +1,6 @@
 """Send what rounds have to say. That is whatever differs from what was last said, so a restart loses none."""
 
 import asyncio
-import hashlib
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -9,14 +8,12 @@ from collections.abc import Awaitable, Callable
 from bot.chat.messages import Undeliverable
 from bot.chat.outbox import Outbox
 from bot.chat.reply import Reply
+from bot.rounds import fingerprints
 from bot.rounds.notifier import Entry, Notifier, about, outcome, topic
 from bot.rounds.replies import boards, news, verdicts
 from engine import Engine, Refusal
-from engine.common.concurrency import stop, wait_for
-from engine.rounds import scheduler
-from engine.rounds.round import Phase, Readiness
-from engine.rounds.store import Contest
-from engine.rounds.todo import recapped
+from engine.common.concurrency import stop
+from engine.rounds import Contest, Phase, Readiness
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +23,6 @@ RETRY_SECONDS = 15.0
 Duty = Callable[[Contest], Awaitable[None]]
 
 
-def _digest(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
-
-
 class Announcer:
     def __init__(self, engine: Engine, outbox: Outbox, notifier: Notifier) -> None:
         self._engine, self._rounds, self._outbox, self._notifier = engine, engine.rounds, outbox, notifier
@@ -37,17 +30,13 @@ class Announcer:
 
     async def run(self) -> None:
         """Duties run side by side, so that thirty recaps or a slow picture do not hold up an announcement."""
-        store = self._rounds.store
         try:
-            while True:
-                changed = store.changed.next
-                own = [x for x in await store.awake() if x.round.place.group.startswith(f"{self._outbox.platform}:")]
+            async for contests in self._rounds.watch(self._outbox.platform):
                 self._busy = {key: task for key, task in self._busy.items() if not task.done()}
-                for contest in own:
+                for contest in contests:
                     for duty in (self._to_group, self._board, self._to_organiser, self._to_members):
                         if (contest.id, duty) not in self._busy:
                             self._busy[contest.id, duty] = asyncio.create_task(self._attempt(duty, contest))
-                await wait_for(changed, scheduler.TICK_SECONDS if own else None)
         finally:
             await stop(*self._busy.values())
 
@@ -65,8 +54,7 @@ class Announcer:
 
     async def _post(self, contest: Contest, subject: str, said: str, reply: Reply) -> None:
         await self._outbox.post(contest.round.place.chat, contest.round.place.channel, reply)
-        contest.round.said.pop("trouble", None)
-        await self._notifier.note(contest, subject, said)
+        await self._rounds.note_said(contest, {subject: said, "trouble": None})
 
     async def _tell(self, contest: Contest, user: str, subject: str, said: str, reply: Reply) -> list[str]:
         """Somebody who takes no private messages can still ask with /practice status or recap."""
@@ -79,7 +67,7 @@ class Announcer:
 
     async def _to_group(self, contest: Contest) -> None:
         played, now, said = contest.round, self._engine.clock(), contest.round.said
-        plan = _digest(played.name, played.starts_at, played.rules)
+        plan = fingerprints.plan(played)
         if played.called_off:
             if "called off" not in said:
                 await self._post(contest, "called off", "", news.called_off(contest))
@@ -94,11 +82,12 @@ class Announcer:
 
     async def _while_coding(self, contest: Contest, plan: str, now: float) -> None:
         played, said = contest.round, contest.round.said
-        problems = _digest([each.number for each in played.open_problems])
+        problems = fingerprints.problems(played)
         if "problems" not in said or (said["problems"] != problems and played.phase is Phase.CODING):
             headline = "The problems have changed." if "problems" in said else "🚀 It has begun!"
             reply = news.problems(contest, await self._rounds.booklet(contest), headline)
-            said.setdefault("plan", plan)
+            if "plan" not in said:
+                await self._notifier.note(contest, "plan", plan)
             await self._post(contest, "problems", problems, reply)
         if played.phase is Phase.CODING and said["plan"] != plan:
             await self._post(contest, "plan", plan, news.new_times(contest))
@@ -106,10 +95,11 @@ class Announcer:
         if played.phase is Phase.CODING and is_near and said.get("warning") != str(played.ends_at):
             await self._post(contest, "warning", str(played.ends_at), news.ten_minutes_left(contest, now))
         for each in played.open_problems:
-            if said.setdefault(f"revision {each.number}", str(each.revision)) != (wanted := str(each.wanted)):
-                await self._post(
-                    contest, f"revision {each.number}", wanted, news.rejudging(contest, played.letter(each.number))
-                )
+            subject, wanted = f"revision {each.number}", str(each.wanted)
+            if subject not in said:
+                await self._notifier.note(contest, subject, str(each.revision))
+            if said[subject] != wanted:
+                await self._post(contest, subject, wanted, news.rejudging(contest, played.letter(each.number)))
 
     async def _after_coding(self, contest: Contest) -> None:
         played, said = contest.round, contest.round.said
@@ -117,42 +107,35 @@ class Announcer:
             await self._post(contest, "hacking", str(played.hacks_end_at), news.hack_phase(contest))
         if played.is_past and "end" not in said:
             await self._post(contest, "end", "", news.time_is_up(contest))
-        if played.phase is Phase.OVER and self._is_settled(contest):
+        if self._rounds.is_final(contest):
             table = self._rounds.standings(contest)
-            best = _digest([(row.rank, row.score) for row in table.rows if row.rank <= news.PODIUM])
+            best = fingerprints.podium(table, news.PODIUM)
             if said.get("final") != best:
                 reply = news.final(contest, table, await self._rounds.worst_input(contest), "final" in said)
                 await self._post(contest, "final", best, reply)
 
-    def _is_settled(self, contest: Contest) -> bool:
-        return not any(each.bears_on_standings for each in self._rounds.scheduler.todos_of(contest))
-
     async def _board(self, contest: Contest) -> None:
         played, table = contest.round, self._rounds.standings(contest)
-        content = _digest(played.name, boards.state(contest, table), played.rules.hack_minutes, table)
+        content = fingerprints.board(played, table)
         if "problems" not in played.said or played.said.get("board") == content:
             return
         started, reply = time.monotonic(), await asyncio.to_thread(boards.scoreboard, contest, table)
         place = played.place
-        played.said["display"] = await self._outbox.display(
-            place.chat, place.channel, reply, played.said.get("display")
-        )
-        await self._notifier.note(contest, "board", content)
+        shown = await self._outbox.display(place.chat, place.channel, reply, played.said.get("display"))
+        await self._rounds.note_said(contest, {"display": shown, "board": content})
         await asyncio.sleep(started + BOARD_SECONDS - time.monotonic())
 
     async def _to_organiser(self, contest: Contest) -> None:
         played = contest.round
         is_busy = any(x.readiness is Readiness.PREPARING or (x.is_open and not x.can_judge) for x in played.problems)
-        ready = _digest(
-            [(x.readiness, x.revision, x.notes[:1] and x.notes[0][:40]) for x in played.problems],
-            "trouble" in played.said,
-        )
+        ready = fingerprints.readiness(played, "trouble" in played.said)
         if played.problems and not is_busy and played.said.get("readiness") != ready:
             await self._tell(contest, played.organiser, "readiness", ready, verdicts.status(contest, played.organiser))
-        for each in contest.submissions if verdicts.sees_flags(contest, played.organiser) else []:
-            if (flag := verdicts.flag(contest, each)) and played.said.get(f"flag {each.number}") != _digest(flag):
-                reply = Reply(news.title(contest), notes=[flag])
-                await self._tell(contest, played.organiser, f"flag {each.number}", _digest(flag), reply)
+        for each in contest.submissions if contest.shows_flags_to(played.organiser) else []:
+            if flag := verdicts.flag(contest, each):
+                subject, said = f"flag {each.number}", fingerprints.flag(contest, each)
+                if played.said.get(subject) != said:
+                    await self._tell(contest, played.organiser, subject, said, Reply(news.title(contest), notes=[flag]))
 
     async def _to_members(self, contest: Contest) -> None:
         entries: list[Entry] = [*contest.submissions, *contest.hacks]
@@ -161,17 +144,16 @@ class Announcer:
             is_new = told and contest.round.said.get(topic(entry)) != told
             if told and is_new and not self._notifier.is_answering(contest, entry.user):
                 await self._tell(contest, entry.user, topic(entry), told, about(contest, entry))
-        if contest.round.phase is Phase.OVER and self._is_settled(contest):
-            for user in dict.fromkeys(each.user for each in contest.submissions if each.has_code and not each.upsolves):
-                if f"recap {user}" not in contest.round.said and self._notifier.is_recap_ready(contest, user):
-                    await self._recap(contest, user)
+        for user in self._rounds.owed_recaps(contest):
+            if f"recap {user}" not in contest.round.said and self._notifier.is_recap_ready(contest, user):
+                await self._recap(contest, user)
 
     async def _recap(self, contest: Contest, user: str) -> None:
         try:
             await self._rounds.pause.require_free(user)
         except Refusal:  # it waits until their next round is over
             return
-        for each in recapped(contest, user):
+        for each in self._rounds.recap(contest, user):
             subject = f"recap {user} {each.number}"
             if subject not in contest.round.said and (
                 result := await self._rounds.members.counterexample(contest, each)

@@ -12,9 +12,7 @@ from bot.replies.results import reply_to
 from bot.rounds.replies import verdicts
 from bot.rounds.replies.news import title
 from engine import Engine, Refusal, Result
-from engine.rounds.round import Hack, Status, Submission
-from engine.rounds.store import Contest
-from engine.rounds.todo import needs_examining, recapped
+from engine.rounds import Contest, Hack, Status, Submission
 
 Entry = Submission | Hack
 
@@ -66,11 +64,10 @@ class Notifier:
         await self.note(contest, topic(entry), told)
 
     async def note(self, contest: Contest, subject: str, said: str) -> None:
-        contest.round.said[subject] = said
-        await self._rounds.store.save(contest)
+        await self._rounds.note_said(contest, {subject: said})
 
     def is_recap_ready(self, contest: Contest, user: str) -> bool:
-        return not any(contest.is_due(each) or needs_examining(contest, each) for each in recapped(contest, user))
+        return self._rounds.is_recap_ready(contest, user)
 
     def summary(self, contest: Contest, user: str) -> Reply:
         table = self._rounds.standings(contest)
@@ -81,7 +78,7 @@ class Notifier:
             for each in contest.submissions
             if each.user == user and each.status is Status.REJECTED and each.has_code
         ]
-        earlier = [each for each in rejected if each not in recapped(contest, user)][-20:]
+        earlier = [each for each in rejected if each not in self._rounds.recap(contest, user)][-20:]
         return Reply(
             f"Your recap of {title(contest)}",
             notes=[

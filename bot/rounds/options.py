@@ -11,10 +11,8 @@ from bot.intake.message_reader import read_message
 from bot.rounds.times import LENGTH, START, minutes
 from engine import ProblemSource, Refusal
 from engine.common.texts import check_size
-from engine.core.program import find_language, languages_of
-from engine.core.request import PICTURE_SUFFIXES
-from engine.problems.links import LINK, short_link
-from engine.rounds.problem_set import MAX_PACKAGE_BYTES, MOST_PROBLEMS, Offer
+from engine.jobs.intake import LINK, PICTURE_SUFFIXES, find_language, languages_of, short_link
+from engine.rounds import MAX_PACKAGE_BYTES, MOST_PROBLEMS, Offer
 
 _OFF = "off|no|none|never"
 # What a value may look like where it has spaces in it. Any other value ends at the next space.

@@ -1,98 +1,19 @@
-"""The connection to Telegram, by long polling."""
+"""Telegram: its events in, its markup out."""
 
 import asyncio
-import contextlib
-import logging
-from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-import telegram
-from telegram.constants import ParseMode
-from telegram.error import InvalidToken, TelegramError
-from telegram.ext import ApplicationBuilder, CallbackQueryHandler, ContextTypes, Defaults, MessageHandler, filters
-
-from bot.chat.messages import Unreachable
 from bot.conversation import Conversation
-from bot.replies.introduction import SUMMARIES
-from bot.telegram_bot.events import Incoming
+from bot.telegram_bot.connection import polling
 from bot.telegram_bot.markup import render
-from bot.telegram_bot.outbox import TelegramOutbox
-from engine import Refusal, Settings
-from engine.common.concurrency import stop
+from engine import Settings
 
 __all__ = ["connected", "render"]
 
-log = logging.getLogger(__name__)
-
-TOKEN_SECONDS = 60
-
-_REJECTED = "Telegram rejected the token. Check STRESSBOT_TELEGRAM_TOKEN."
+TOKEN_SECONDS = 60  # between checks that the token still holds
 
 
-async def _log_error(_: object, context: ContextTypes.DEFAULT_TYPE) -> None:
-    expected = isinstance(context.error, TelegramError)
-    log.warning("Telegram: %s", context.error, exc_info=None if expected else context.error)
-
-
-@contextlib.asynccontextmanager
-async def connected(settings: Settings, conversation: Conversation) -> AsyncIterator["asyncio.Future[Any]"]:
-    """Run the bot while the block runs. Polling retries by itself, so the future ends only if the token is revoked."""
-    assert settings.telegram_token
-    root = settings.telegram_api_url.rstrip("/")
-    defaults = Defaults(
-        parse_mode=ParseMode.HTML,
-        link_preview_options=telegram.LinkPreviewOptions(is_disabled=True),
-        allow_sending_without_reply=True,
-    )
-    application = (
-        ApplicationBuilder()
-        .token(settings.telegram_token.get_secret_value())
-        .base_url(f"{root}/bot")
-        .base_file_url(f"{root}/file/bot")
-        .defaults(defaults)
-        .concurrent_updates(True)
-        .read_timeout(30)
-        .media_write_timeout(120)
-        .build()
-    )
-    wanted = filters.UpdateType.MESSAGE & (filters.TEXT | filters.Document.ALL | filters.PHOTO)
-    incoming = Incoming(conversation)
-    # An answer can take minutes, and the library handles only so many updates at once.
-    application.add_handler(MessageHandler(wanted, incoming.on_message, block=False))
-    application.add_handler(CallbackQueryHandler(incoming.on_press, block=False))
-    application.add_error_handler(_log_error)
-    assert application.updater
-    outbox = TelegramOutbox(application.bot)
-    async with contextlib.AsyncExitStack() as stack:
-        try:
-            stack.push_async_callback(application.bot.shutdown)
-            await stack.enter_async_context(application)
-            await application.bot.set_my_commands(list(SUMMARIES.items()))
-            await application.updater.start_polling(
-                allowed_updates=[telegram.Update.MESSAGE, telegram.Update.CALLBACK_QUERY],
-                error_callback=outbox.note_failure,
-            )
-        except InvalidToken:
-            raise Refusal(_REJECTED) from None
-        except TelegramError as error:
-            raise Unreachable(f"Telegram could not be reached ({error}). Check this host's network.") from None
-        await application.start()
-        stack.push_async_callback(application.stop)
-        stack.push_async_callback(application.updater.stop)
-        await stack.enter_async_context(conversation.attached(outbox))
-        log.info("Telegram: signed in. Chat with it at %s", application.bot.link)
-        watching = asyncio.create_task(_watch_token(application.bot))
-        stack.push_async_callback(stop, watching)
-        yield watching
-
-
-async def _watch_token(bot: telegram.Bot) -> None:
-    """Polling stops without a word when the token is revoked."""
-    while True:
-        await asyncio.sleep(TOKEN_SECONDS)
-        try:
-            await bot.get_me()
-        except InvalidToken:
-            raise Refusal(_REJECTED) from None
-        except TelegramError:
-            continue
+def connected(settings: Settings, conversation: Conversation) -> AbstractAsyncContextManager["asyncio.Future[Any]"]:
+    """Run the bot while the block runs. The future ends only if the token is revoked."""
+    return polling(settings, conversation, TOKEN_SECONDS)

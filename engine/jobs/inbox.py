@@ -1,5 +1,6 @@
 """Requests that are stored from before their acknowledgement until they are answered."""
 
+import hashlib
 import logging
 from typing import Any, Literal
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from engine.common.errors import DISK_FAULT, Refusal, if_stored
 from engine.core.request import Request
+from engine.jobs.queue import new_job_id
 from storage import Documents, WriteError
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,11 @@ class Ticket(BaseModel):
     request: Request | None = None  # once it is whole, and no longer depends on earlier messages or downloads
     ending: str | None = None  # what to say, if it was cancelled or has failed; it is then not run again
     starts: int = 0  # since it last came to an orderly end
+
+    @staticmethod
+    def id_for(key: str | None) -> str:
+        """A message with a key gets the same id each time that its platform delivers it."""
+        return hashlib.sha256(key.encode()).hexdigest()[:12] if key else new_job_id()
 
 
 class Inbox:
@@ -50,6 +57,26 @@ class Inbox:
     async def note_start(self, ticket: Ticket) -> None:
         ticket.starts += 1
         await self.save(ticket)
+
+    async def note_address(self, ticket: Ticket, address: dict[str, Any]) -> None:
+        ticket.address = address
+        await self.save(ticket)
+
+    async def note_request(self, ticket: Ticket, request: Request) -> None:
+        """Raises Refusal if the ticket has ended meanwhile."""
+        if ticket.ending:
+            raise Refusal(ticket.ending)
+        ticket.request = request
+        await self.save(ticket)
+
+    async def note_ending(self, ticket: Ticket, ending: str) -> None:
+        ticket.ending = ending
+        await self.save(ticket)
+
+    async def postpone(self, ticket: Ticket, address: dict[str, Any]) -> None:
+        """Its work has stopped in good order, so its starts until now were no crashes."""
+        ticket.starts = 0
+        await self.note_address(ticket, address)
 
     async def save(self, ticket: Ticket) -> None:
         """It does not bring back one that is closed."""
@@ -80,8 +107,7 @@ class Inbox:
         tickets = [self._held.get(key) or await self._read(key) for key in await self._stored.keys_where("user", user)]
         ended = [each for each in tickets if each and not each.ending]
         for ticket in ended:
-            ticket.ending = "Cancelled."
-            await self.save(ticket)
+            await self.note_ending(ticket, "Cancelled.")
         return len(ended)
 
     async def forget(self, user: str) -> None:

@@ -41,12 +41,12 @@ def sole_server(settings: Settings) -> Iterator[None]:
 
 
 @contextlib.asynccontextmanager
-async def upkeep(*todos: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+async def upkeep(*duties: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
     async def repeat() -> None:
         while True:
-            for todo in todos:
+            for duty in duties:
                 try:
-                    await todo()
+                    await duty()
                 except Exception:
                     log.exception("Upkeep failed")
             await asyncio.sleep(UPKEEP_SECONDS)

@@ -1,9 +1,10 @@
-"""Move rounds through their phases by the clock, and run their todos."""
+"""Move rounds through their phases by the clock, and start the work that each still has to do."""
 
 import asyncio
 import logging
 import time
 from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 
 from engine.common.concurrency import stop, wait_for
@@ -53,8 +54,20 @@ class Scheduler:
             self._store.changed.fire()
             await stop(*(task for _, task in self._running.values()))
 
+    async def watch(self, is_wanted: Callable[[Contest], bool]) -> AsyncIterator[list[Contest]]:
+        """Yield those of the awake rounds: now, after every change, and at every tick while there are any."""
+        while True:
+            changed = self._store.changed.next
+            wanted = list(filter(is_wanted, await self._store.awake()))
+            yield wanted
+            await wait_for(changed, TICK_SECONDS if wanted else None)
+
     def todos_of(self, contest: Contest) -> list[Todo]:
         return list(todos(contest, self.awaited.get(contest.id, set())))
+
+    def is_settled(self, contest: Contest) -> bool:
+        """Whether no work is left that could change its standings."""
+        return not any(each.bears_on_standings for each in self.todos_of(contest))
 
     async def stop_work(self, contest: Contest, user: str | None = None) -> None:
         tasks = [task for x, task in self._running.values() if x.contest is contest and user in (None, x.user)]
@@ -98,7 +111,7 @@ class Scheduler:
             played.phase = Phase.CHECKING
         if played.phase is Phase.CHECKING:
             waited = time.monotonic() - self._checking_since.setdefault(contest.id, time.monotonic())
-            if waited >= LATE_SECONDS and not any(each.bears_on_standings for each in self.todos_of(contest)):
+            if waited >= LATE_SECONDS and self.is_settled(contest):
                 played.phase = Phase.OVER
                 del self._checking_since[contest.id]
         if (played.phase, played.held_since) != before:

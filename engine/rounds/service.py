@@ -3,21 +3,25 @@
 import asyncio
 import secrets
 from collections import Counter
+from collections.abc import AsyncIterator, Mapping
 from typing import NamedTuple
 
 from engine.common.errors import Refusal
 from engine.common.templates import render
+from engine.core.program import Program
 from engine.core.request import ProblemSource, Request
 from engine.core.result import Result
 from engine.kits.preparations import Preparations
 from engine.rounds.context import RoundContext
 from engine.rounds.fixed_tests import LARGE_CHARACTERS
+from engine.rounds.lookup import Lookup
 from engine.rounds.members import MemberActions
 from engine.rounds.organiser import InTurn, OrganiserActions
 from engine.rounds.round import Case, Hack, Origin, Phase, Player, Readiness, RoundProblem, Submission
 from engine.rounds.scheduler import Scheduler
 from engine.rounds.standings import Row, Standings, standings, totals
 from engine.rounds.store import Contest
+from engine.rounds.todo import needs_examining, recapped
 
 FORMER = "A former member"
 
@@ -29,17 +33,41 @@ class Breaker(NamedTuple):
 
 
 class Rounds:
+    """`lookup` finds a round, `organiser` and `members` act on it, and `pause` says whose help must wait for it.
+
+    `store` and `scheduler` are the engine's own.
+    """
+
     def __init__(self, context: RoundContext, preparations: Preparations, in_turn: InTurn) -> None:
         self._context, self.store, self.pause = context, context.rounds, context.pause
         self.scheduler = Scheduler(context, preparations)
-        self.organiser, self.members = (
-            OrganiserActions(context, self.scheduler, in_turn),
-            MemberActions(context, self.scheduler),
-        )
+        self.lookup = Lookup(self.store, self.scheduler, context.clock)
+        self.organiser = OrganiserActions(context, self.scheduler, in_turn)
+        self.members = MemberActions(context, self.scheduler)
 
     async def run(self) -> None:
         """Work until cancelled."""
         await self.scheduler.run()
+
+    def watch(self, platform: str) -> AsyncIterator[list[Contest]]:
+        """Yield that platform's recent and coming rounds, whenever there may be something new to say about one."""
+        return self.scheduler.watch(lambda contest: contest.round.place.group.startswith(f"{platform}:"))
+
+    async def note_said(self, contest: Contest, said: Mapping[str, str | None]) -> None:
+        """Store in `Round.said`, by topic, what its people have been told. None removes a topic.
+
+        A topic that has a user's name among its words is removed when they ask to be forgotten.
+        """
+        for topic, value in said.items():
+            if value is None:
+                contest.round.said.pop(topic, None)
+            else:
+                contest.round.said[topic] = value
+        await self.store.save(contest)
+
+    def is_final(self, contest: Contest) -> bool:
+        """Whether it is over, and no work is left that could change its standings."""
+        return contest.round.phase is Phase.OVER and self.scheduler.is_settled(contest)
 
     def standings(self, contest: Contest) -> Standings:
         return standings(contest, self._context.clock())
@@ -66,6 +94,39 @@ class Rounds:
             played.letter(x.number): (await self.store.materials(contest, x)).problem for x in played.open_problems
         }
         return (await asyncio.to_thread(render, "rounds/booklet.html", name=played.name, problems=problems)).encode()
+
+    async def open_booklet(self, contest: Contest) -> bytes:
+        """The same for anyone who asks, and so not before the start."""
+        if contest.round.phase is Phase.SCHEDULED:
+            raise Refusal(f"{contest.round.name} has not begun, so its problems are secret.")
+        return await self.booklet(contest)
+
+    async def require_reader(self, contest: Contest, user: str) -> None:
+        """Passing solutions are for the members and the organiser, unless they are playing another round."""
+        if user != contest.round.organiser:
+            self.members.require_member(contest, user)
+        await self.pause.require_free(user, besides=contest.round)
+
+    async def passing_code(self, contest: Contest, submission: Submission) -> Program:
+        """Raises Refusal unless it is open to hacks."""
+        if submission not in self.members.visible(contest):
+            raise Refusal(f"Solution {submission.number} is not one that passes now. /hack lists those.")
+        return await self.store.code(contest, submission)
+
+    async def all_passing_code(self, contest: Contest) -> list[tuple[Submission, Program]]:
+        return [(each, await self.store.code(contest, each)) for each in self.members.visible(contest)]
+
+    def owed_recaps(self, contest: Contest) -> list[str]:
+        """The members who get a recap unasked. There are none until the standings are final."""
+        played = contest.submissions if self.is_final(contest) else []
+        return list(dict.fromkeys(each.user for each in played if each.has_code and not each.upsolves))
+
+    def recap(self, contest: Contest, user: str) -> list[Submission]:
+        """For each problem, their last rejected solution and their last passing one."""
+        return recapped(contest, user)
+
+    def is_recap_ready(self, contest: Contest, user: str) -> bool:
+        return not any(contest.is_due(each) or needs_examining(contest, each) for each in recapped(contest, user))
 
     async def worst_input(self, contest: Contest) -> Breaker | None:
         """The test that the most solutions were seen to fail; of equals, the earliest, which is the smallest."""

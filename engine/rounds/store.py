@@ -45,6 +45,20 @@ class Contest:
             return True
         return judged.status is Status.PASSED and judged.inputs < problem.inputs
 
+    def reasons_to_flag(self, submission: Submission) -> list[str]:
+        """Why the organiser should look at it. Most solutions have none."""
+        judged, examined = submission.judgement, submission.examination
+        if not judged or submission.upsolves or not submission.has_code:
+            return []
+        reasons = [judged.detail] if judged.status is Status.UNJUDGED else judged.doubts[:1]
+        return reasons + (
+            [examined.flag] if examined and examined.flag and examined.revision == judged.revision else []
+        )
+
+    def shows_flags_to(self, user: str) -> bool:
+        """To somebody who plays, they would give away frozen verdicts and whom to hack."""
+        return self.round.is_past or user not in self.round.members
+
 
 class RoundStore:
     def __init__(self, tables: RoundTables, clock: Clock) -> None:

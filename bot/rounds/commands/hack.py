@@ -17,11 +17,8 @@ from bot.rounds.notifier import Notifier
 from bot.rounds.options import Options
 from engine import Engine, Program, Refusal
 from engine.common.texts import clip
-from engine.core.program import languages_of
-from engine.core.snippets import split_fenced
-from engine.rounds.hacks import SEEDS
-from engine.rounds.round import Attack, Submission
-from engine.rounds.store import Contest
+from engine.jobs.intake import languages_of, split_fenced
+from engine.rounds import SEEDS, Attack, Contest, Submission
 
 _LISTED_CHARACTERS = 1200
 
@@ -37,9 +34,7 @@ class HackCommand:
         first, body = re.split(r"\n|(?=```)|$", message.text, maxsplit=1)
         options = Options.read(message, first)
         contest = await self._finder.meant(message, options, to_play=True)
-        if turn.user != contest.round.organiser:
-            members.require_member(contest, turn.user)
-        await self._rounds.pause.require_free(turn.user, besides=contest.round)
+        await self._rounds.require_reader(contest, turn.user)
         if len(options.words) > 1:
             raise Refusal("Put the solution's number after /hack, and the input on the lines below or in a file.")
         visible, number = members.visible(contest), options.number("target", next(iter(options.words), None))
@@ -54,9 +49,7 @@ class HackCommand:
                 hack = await members.hack(contest, turn.user, target, attack, message.sent_at)
                 await self._notifier.answer(turn, contest, hack, f"⏳ Trying it on solution {number}")
             return None
-        if target not in visible:
-            raise Refusal(f"Solution {number} is not one that passes now. /hack lists those.")
-        code = await self._rounds.store.code(contest, target)
+        code = await self._rounds.passing_code(contest, target)
         name = _file_name(contest, target, code)
         return Reply(f"Solution {number}", _whose(contest, target), [Block("", code.source, file=name)])
 
@@ -67,8 +60,7 @@ class HackCommand:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("authors.txt", "\n".join(lines))
-            for each in visible:
-                code = await self._rounds.store.code(contest, each)
+            for each, code in await self._rounds.all_passing_code(contest):
                 archive.writestr(_file_name(contest, each, code), code.source)
         if sum(map(len, lines)) > _LISTED_CHARACTERS:
             lines = [

@@ -10,8 +10,7 @@ from bot.rounds.finder import Finder
 from bot.rounds.notifier import Notifier
 from bot.rounds.replies import boards, news, verdicts
 from engine import Engine, Refusal
-from engine.rounds.round import Phase, Status, Submission
-from engine.rounds.store import Contest
+from engine.rounds import Contest, Status, Submission
 
 _MOST_LISTED = 20
 
@@ -51,9 +50,7 @@ class MemberCommands:
     async def _join(self, turn: Turn, contest: Contest) -> Reply:
         if ":-" in turn.user:
             raise Refusal("An anonymous administrator cannot join. Press Join on the round's message.")
-        await self._rounds.members.join(contest, turn.user, turn.message.sender_name)
-        if contest.round.is_live:
-            self._engine.cancel(turn.user)
+        await self._engine.join_round(contest, turn.user, turn.message.sender_name)
         purpose = ", for upsolving" * (turn.user not in contest.round.contestants)
         return notice(f"You are in{purpose}. {news.how_to_submit(contest.round)}")
 
@@ -62,8 +59,7 @@ class MemberCommands:
         return notice(f"You have left {contest.round.name}.")
 
     async def _problems(self, turn: Turn, contest: Contest) -> Reply:
-        _require_begun(contest)
-        return news.problems(contest, await self._rounds.booklet(contest), "")
+        return news.problems(contest, await self._rounds.open_booklet(contest), "")
 
     async def _board(self, turn: Turn, contest: Contest) -> Reply:
         start = int(turn.message.text.split()[1]) if turn.message.pressed else 0
@@ -121,8 +117,3 @@ class MemberCommands:
         return await asyncio.to_thread(
             boards.leaderboard, turn.message.group_name or "Leaderboard", rows, rounds, start
         )
-
-
-def _require_begun(contest: Contest) -> None:
-    if contest.round.phase is Phase.SCHEDULED:
-        raise Refusal(f"{contest.round.name} has not begun, so its problems are secret.")

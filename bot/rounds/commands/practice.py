@@ -8,14 +8,12 @@ from bot.chat.command import Audience, Command
 from bot.chat.messages import Message, Turn
 from bot.chat.reply import Block, Reply, notice
 from bot.rounds.commands.submit import one_program
-from bot.rounds.finder import Finder
+from bot.rounds.finder import Finder, place_of
 from bot.rounds.options import OPTIONS, Options, read_offer
 from bot.rounds.replies import verdicts
 from bot.rounds.times import START_EXAMPLES, minutes, moment
 from engine import Engine, Refusal
-from engine.rounds.problem_set import Offer
-from engine.rounds.round import Place, RoundProblem, Rules
-from engine.rounds.store import Contest
+from engine.rounds import Contest, Offer, RoundProblem, Rules
 
 Action = Callable[[Turn, Contest], Awaitable[Reply]]
 
@@ -89,36 +87,33 @@ class PracticeCommand:
 
     async def _create(self, turn: Turn, options: Options) -> Reply:
         message, (name, starts_at, rules) = turn.message, _plan(options, self._engine.clock())
-        assert message.group
-        place, offer = (
-            Place(group=message.group, chat=message.chat, channel=message.channel),
-            await _offer(turn, options),
-        )
+        place, offer = place_of(message), await _offer(turn, options)
+        assert place
         contest = await self._organiser.create(name, place, turn.user, starts_at, rules, offer)
         reply = verdicts.status(contest, turn.user, "The round is set up. I will tell you when its problems are ready.")
         return replace(reply, notes=reply.notes + [_SEEN] * (message.is_public and bool(contest.round.problems)))
 
     async def _change(self, turn: Turn, contest: Contest, action: str, options: Options) -> str:
         """Return what was done."""
-        organising = self._organiser
+        organiser = self._organiser
         match action:
             case "add":
                 if unknown := options.links_and_rest()[1]:
                     raise Refusal(f"{unknown[0]} is neither a link nor a problem's name such as 1790E or abc307_c.")
-                await organising.add(contest, turn.user, await _offer(turn, options))
+                await organiser.add(contest, turn.user, await _offer(turn, options))
                 return "Added."
             case "remove":
-                await organising.remove(contest, self._problem(contest, options))
+                await organiser.remove(contest, self._problem(contest, options))
                 return "Removed."
             case "solution":
                 if turn.message.is_public and not contest.round.is_past:
                     raise Refusal("The members can read that file. Delete it, and send it to me in a private chat.")
                 solution = await one_program(self._engine, turn.message, options)
-                await organising.accept_solution(contest, self._problem(contest, options), solution)
+                await organiser.accept_solution(contest, self._problem(contest, options), solution)
                 return "Your solution will be tried on the samples, and then asked about every test."
             case "rejudge":
                 is_one = options.words or options.letter
-                await organising.rejudge(contest, self._problem(contest, options) if is_one else None)
+                await organiser.rejudge(contest, self._problem(contest, options) if is_one else None)
                 return "Rejudging."
             case "edit":
                 name, start = options.named.get("name"), options.named.get("start")
@@ -126,17 +121,17 @@ class PracticeCommand:
                     raise Refusal(
                         'Say what to change, as in /practice edit name="Friday round" start=18:00 UTC length=2h.'
                     )
-                await organising.edit(
+                await organiser.edit(
                     contest, name, moment(start, self._engine.clock()) if start else None, options.rules
                 )
                 return "Changed."
             case "extend":
-                await organising.extend(
+                await organiser.extend(
                     contest, minutes("by", options.named.get("by") or " ".join(options.words).removeprefix("by "))
                 )
                 return "Extended."
             case "end":
-                await organising.end(contest)
+                await organiser.end(contest)
                 return "Ended."
         return ""
 

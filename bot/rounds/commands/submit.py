@@ -12,11 +12,8 @@ from bot.rounds.finder import Finder
 from bot.rounds.notifier import Notifier
 from bot.rounds.options import Options
 from engine import Engine, Program, Refusal
-from engine.core.program import find_language, source_languages, supported_files
-from engine.core.snippets import split_code
-from engine.rounds.problem_set import MOST_PROBLEMS
-from engine.rounds.round import Phase
-from engine.rounds.store import Contest
+from engine.jobs.intake import find_language, source_languages, split_code, supported_files
+from engine.rounds import MOST_PROBLEMS, Contest, Phase
 
 CHOICE_SECONDS = 300  # for which a file with no letter keeps its time
 
@@ -58,9 +55,7 @@ class SubmitCommand:
         """Whether a private message with no command holds a solution, and was sent while its sender was coding."""
         if message.command or message.group or not (message.uploads or is_code(message.text)):
             return False
-        sent_at = min(message.sent_at, self._engine.clock())
-        rounds = [each.round for each in await self._rounds.store.awake() if message.user in each.round.members]
-        return any(x.phase is not Phase.SCHEDULED and x.starts_at <= sent_at < x.ends_at for x in rounds)
+        return await self._rounds.lookup.was_coding(message.user, message.sent_at)
 
     async def _submit(self, turn: Turn) -> Reply | None:
         message, options = turn.message, options_beside_code(turn.message)

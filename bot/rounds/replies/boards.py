@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING
 from bot.chat.reply import Button, File, Reply
 from bot.rounds.replies.news import title
 from engine.common.texts import clip, count
-from engine.operations.doctor import Check
-from engine.rounds.round import Phase
-from engine.rounds.standings import Cell, Row, Standings
-from engine.rounds.store import Contest
+from engine.operations import Check
+from engine.rounds import Cell, Contest, Phase, Row, Standings
 
 if TYPE_CHECKING:
     import typst

@@ -3,12 +3,9 @@
 from bot.chat.reply import Block, Button, File, Moment, Reply
 from engine.common.days import duration
 from engine.common.texts import clip, count
-from engine.rounds.round import MINUTE, Round
-from engine.rounds.service import Breaker
-from engine.rounds.standings import ATTEMPT_MINUTES, Standings
-from engine.rounds.store import Contest
+from engine.rounds import ATTEMPT_MINUTES, Breaker, Contest, Round, Standings
 
-WARNING_SECONDS = 10 * MINUTE
+WARNING_SECONDS = 600
 
 PODIUM = 3
 
@@ -35,9 +32,9 @@ def rules(played: Round) -> list[str]:
     else:
         lines.append(f"Seeing your failing input costs {count(chosen.reveal_minutes, 'minute')}.")
     if chosen.freeze_minutes:
-        lines.append(f"The scoreboard freezes {duration(chosen.freeze_minutes * MINUTE)} before the end.")
+        lines.append(f"The scoreboard freezes {duration(chosen.freeze_minutes * 60)} before the end.")
     if chosen.hack_minutes:
-        hacks = duration(chosen.hack_minutes * MINUTE)
+        hacks = duration(chosen.hack_minutes * 60)
         lines.append(f"Then comes a hack phase of {hacks}, in which the members can read all passing solutions.")
     return lines
 

@@ -4,8 +4,7 @@ from bot.chat.reply import Block, Button, Moment, Reply
 from bot.rounds.replies.news import title
 from engine.common.texts import clip, count
 from engine.judge.wording import VERDICT_NAMES
-from engine.rounds.round import Hack, Origin, Phase, Readiness, RoundProblem, Status, Submission
-from engine.rounds.store import Contest
+from engine.rounds import Contest, Hack, Origin, Phase, Readiness, RoundProblem, Status, Submission
 
 _ORIGINS = {
     Origin.SAMPLE: ", which is a sample",
@@ -19,6 +18,7 @@ _READINESS = {
     Readiness.FAILED: "❌ not ready",
     Readiness.WITHDRAWN: "withdrawn",
 }
+_STANDINGS: dict[Status | None, str] = {Status.PASSED: "counts as a pass", Status.REJECTED: "is rejected"}
 _MOST_FLAGS = 8
 
 
@@ -79,28 +79,18 @@ def hack_outcome(contest: Contest, hack: Hack) -> Reply:
 
 def flag(contest: Contest, submission: Submission) -> str | None:
     """What the organiser should know about it."""
-    judged, examined = submission.judgement, submission.examination
-    if not judged or submission.upsolves or not submission.has_code:
+    if not (reasons := contest.reasons_to_flag(submission)):
         return None
-    reasons = [judged.detail] if judged.status is Status.UNJUDGED else judged.doubts[:1]
-    reasons += [examined.flag] if examined and examined.flag and examined.revision == judged.revision else []
-    if not reasons:
-        return None
-    standing = {Status.PASSED: "counts as a pass", Status.REJECTED: "is rejected"}.get(judged.status, "was not judged")
+    standing = _STANDINGS.get(submission.status, "was not judged")
     played = contest.round
     whose = f"{played.letter(submission.problem)}, by {clip(played.members[submission.user].name, 24)}"
     return f"⚑ Solution {submission.number} ({whose}) {standing}. {'; '.join(reasons)}".rstrip(".") + "."
 
 
-def sees_flags(contest: Contest, user: str) -> bool:
-    """To somebody who plays, they would give away frozen verdicts and whom to hack."""
-    return contest.round.is_past or user not in contest.round.members
-
-
 def status(contest: Contest, user: str, lead: str = "") -> Reply:
     played = contest.round
     lines = [_readiness(played.letter(each.number), each) for each in played.problems]
-    flags = [text for each in contest.submissions if (text := flag(contest, each)) and sees_flags(contest, user)]
+    flags = [text for each in contest.submissions if (text := flag(contest, each)) and contest.shows_flags_to(user)]
     advice = ["It has no problem yet. Add some with /practice add, which also works in our private chat."] * (not lines)
     states = {each.readiness for each in played.problems}
     if Readiness.UNREAD in states:

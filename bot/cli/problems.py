@@ -1,0 +1,32 @@
+"""The `stressbot problem` command."""
+
+import typer
+
+from bot.cli import local_files, terminal
+from bot.cli.options import (
+    Index,
+    Json,
+    Samples,
+    Source,
+    fail,
+    with_engine,
+)
+from engine import Refusal
+
+
+def problem(
+    source: Source,
+    index: Index = None,
+    samples: Samples = None,
+    as_json: Json = False,
+) -> None:
+    """Show a problem as the model would get it."""
+    try:
+        found = with_engine(lambda engine: engine.problem(local_files.read_problem(source, index, samples)))
+    except Refusal as refusal:
+        fail(str(refusal))
+    typer.echo(
+        found.model_dump_json(ensure_ascii=True, exclude={"pictures": {"__all__": {"base64"}}})
+        if as_json
+        else terminal.render_problem(found)
+    )

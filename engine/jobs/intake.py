@@ -1,0 +1,54 @@
+"""Telling what somebody has sent: a link, a program and its language, a picture, a statement or a package.
+
+The bot sorts messages and files into a `Request` with these, and so recognises exactly what the engine can read.
+"""
+
+from pathlib import Path
+
+from engine.core.program import (
+    LANGUAGE_NAMES,
+    PLAIN_SUFFIXES,
+    find_language,
+    languages_of,
+    source_languages,
+    supported_files,
+    unknown_file,
+)
+from engine.core.request import PICTURE_SUFFIXES, ProblemSource, is_companion
+from engine.core.snippets import guess_suffix, split_code, split_fenced
+from engine.evidence.archive import MAX_EVIDENCE_BYTES
+from engine.problems.links import EXAMPLE_LINK, LINK, parse_link, short_link
+from engine.problems.pasted import OUTPUT
+
+__all__ = [
+    "EXAMPLE_LINK",
+    "LANGUAGE_NAMES",
+    "LINK",
+    "MAX_EVIDENCE_BYTES",
+    "PICTURE_SUFFIXES",
+    "PLAIN_SUFFIXES",
+    "find_language",
+    "guess_suffix",
+    "has_output_heading",
+    "is_companion",
+    "languages_of",
+    "parse_link",
+    "read_package",
+    "short_link",
+    "source_languages",
+    "split_code",
+    "split_fenced",
+    "supported_files",
+    "unknown_file",
+]
+
+
+def has_output_heading(text: str) -> bool:
+    """Every statement with a sample has one, and few questions about a problem do."""
+    return any(map(OUTPUT.fullmatch, text.split("\n")))
+
+
+def read_package(folder: Path) -> ProblemSource:
+    from engine.problems.package import Package  # its libraries are slow to import
+
+    return ProblemSource(package=Package(folder).trusted_kit())
