@@ -195,11 +195,15 @@ NAMES: dict[str, str] = {
     "engine.rounds.playing:Playing": "engine.rounds.members:MemberActions",
     "engine.rounds.preparing:Preparation": "engine.rounds.problem_setup:ProblemSetup",
     "engine.stress.checked:CheckedTrial": "engine.judge.undefined_behaviour:CheckedJudge",
-    "engine.stress.contestant:Contestant": "engine.judge.solution:LoadedSolution",
+    "engine.stress.checked:UNINITIALISED": "engine.judge.wording",
+    "engine.stress.contestant:Breach": "compat.judge",
+    "engine.stress.contestant:Contestant": "compat.judge",
     "engine.stress.investigation:Investigation": "engine.stress.stress_test:StressTest",
     "engine.stress.search:Search": "engine.stress.search.searcher:Searcher",
     "engine.stress.trial:Trial": "engine.judge.judge:Judge",
     "engine.stress.wording:VERDICT_NAMES": "engine.core.result",
+    "engine.stress.wording:conclude": "compat.judge",
+    "engine.stress.wording:failure": "compat.judge",
 }
 
 # By today's class: its attributes and methods, old to new.
@@ -259,6 +263,4 @@ ARGUMENTS: dict[str, dict[str, str]] = {
     "engine.stress.stages:plan": {"jury": "kit"},
     "engine.stress.targeting:targeted_stages": {"jury": "kit"},
     "engine.stress.trial:Trial": {"contestant": "solution", "jury": "kit"},
-    "engine.stress.wording:conclude": {"investigation": "stress_test"},
-    "engine.stress.wording:failure": {"trial": "judge"},
 }

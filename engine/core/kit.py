@@ -9,6 +9,7 @@ from engine.core.program import Program
 
 TOO_BIG_EXIT_CODE = 3
 STUDENT = "student"  # the name of a part that came with the solution, and whose word is no verdict
+ORGANISER = "organiser"  # the name of a part that holds the accepted solution of a round's organiser
 
 
 class Comparison(BaseModel, frozen=True):
@@ -39,6 +40,10 @@ class Part(BaseModel, frozen=True):
     from_package: bool = False  # its validator must exit with 42, and not all of its references need compile
     comparison: Comparison | None = None
     notes: dict[str, str] = {}  # the author's reasoning, by heading
+
+    def label(self, program: Program) -> str:
+        """How people are told of one of its programs."""
+        return f"{self.name}/{program.name}" if self.model is not None else program.name
 
     @property
     def is_empty(self) -> bool:

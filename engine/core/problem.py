@@ -100,11 +100,15 @@ class Problem(BaseModel, frozen=True):
             gained |= {"samples": other.samples, "samples_read_by": None}
         return self.model_copy(update=gained)
 
+    @property
+    def why_unsupported(self) -> str:
+        kind = "Interactive problems" if self.interactive else "Problems that read and write named files"
+        return f"{kind} are not supported yet."
+
     def require_supported(self) -> None:
-        if self.interactive:
-            raise Refusal("Interactive problems are not supported yet.")
-        if self.uses_files:
-            raise Refusal("Problems that read and write named files are not supported yet.")
+        """Refuse all but a problem on standard input and output."""
+        if self.interactive or self.uses_files:
+            raise Refusal(self.why_unsupported)
 
 
 def check_length(statement: str) -> None:

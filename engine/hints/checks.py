@@ -17,7 +17,7 @@ from engine.judge.tools.loaded_part import Boxes
 from engine.judge.undefined_behaviour import CheckedJudge
 from engine.stress.search.searcher import Searcher
 from engine.stress.search.stages import Given, plan
-from sandbox import MAX_RUN_MEMORY_MB, Call, CompileError, Ending, Limits, Run
+from sandbox import MAX_RUN_MEMORY_MB, CompileError, Ending, Limits, Run
 
 _PROBE_LIMITS = Limits(cpu_seconds=15, memory_mb=MAX_RUN_MEMORY_MB)
 _ASSERTING_SECONDS = 0.5
@@ -82,16 +82,14 @@ class HintChecks:
         )
 
     async def _load(self, program: Program, seconds: float | None) -> LoadedSolution:
-        problem = self._record.problem
         try:
-            return await LoadedSolution.load(
-                self._boxes, program, seconds, problem.memory_limit_mb if problem else None
-            )
+            return await LoadedSolution.for_problem(self._boxes, program, self._record.problem, seconds)
         except CompileError:
             raise Dropped("it does not compile") from None
 
     async def _run(self, solution: LoadedSolution) -> Run:
-        return await solution.box.run(solution.executable, Call(self._failure.input.encode()), _PROBE_LIMITS)
+        [run] = await solution.kind.run(solution.box, solution.executable, [self._failure.input], _PROBE_LIMITS)
+        return run
 
     async def _search(self, judge: Judge, checked: CheckedJudge | None, seconds: float) -> tuple[Finding | None, int]:
         """Return the first failure with a seed that the job did not use, and how many inputs passed."""

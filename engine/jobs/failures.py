@@ -6,7 +6,7 @@ from functools import partial
 
 from engine.common.errors import DISK_FAULT, LetterNeeded, Refusal, StatementNeeded
 from engine.core.result import Outcome, Result
-from engine.judge.diagnosis import compiler_lines
+from engine.judge import wording
 from sandbox import CompileError, SandboxError, SandboxUnavailable
 from storage import WriteError
 
@@ -19,12 +19,7 @@ async def as_result(job: str, work: Awaitable[Result]) -> Result:
     try:
         return await work
     except CompileError as failure:
-        return Result(
-            outcome=Outcome.COMPILE_ERROR,
-            headline="Your solution does not compile",
-            detail=compiler_lines(str(failure)),
-            notes=["Mend the first error and send it again."],
-        )
+        return wording.compile_error(str(failure))
     except (Refusal, SandboxUnavailable) as refusal:
         return error(
             headline=str(refusal),

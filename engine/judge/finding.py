@@ -1,7 +1,40 @@
-from dataclasses import dataclass
-from enum import StrEnum
+"""What a judge finds, as codes and data."""
+
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
 
 from engine.core.result import Verdict
+
+Answers = dict[str, str]  # by the reference's label
+
+SAMPLE = "the sample"  # the label of an official sample's output
+
+
+class Source(Enum):
+    """Who gave an answer."""
+
+    SAMPLE = auto()
+    TRUSTED = auto()  # a reference from an operator, a moderator, a package or the terminal's user
+    MODEL = auto()
+    ORGANISER = auto()  # their accepted solution, in a round
+    STUDENT = auto()  # a brute force that came with the solution
+
+
+class Symptom(Enum):
+    """What a run showed."""
+
+    OTHER_OUTPUT = auto()  # it ended well, with an output that the first answer does not match
+    CRASH = auto()
+    KILLED = auto()  # from outside
+    UNKNOWN_INSTRUCTION = auto()  # in a program that asks for a certain processor
+    CPU_TIME = auto()
+    IDLE = auto()
+    WALL_TIME = auto()
+    MEMORY = auto()
+    BOX_MEMORY = auto()  # it ran out, but a box has too little more than the problem allows
+    OUTPUT_SIZE = auto()
+    SANITIZER_REPORT = auto()
+    UNSET_VARIABLE = auto()
 
 
 class Doubt(StrEnum):
@@ -23,26 +56,49 @@ class Doubt(StrEnum):
     INVALID = "not every format accepts this input"
 
 
+class Minimality(StrEnum):
+    """How shrinking ended."""
+
+    LOCAL = "No single edit makes it smaller."
+    DEADLINE = "Shrinking stopped at the deadline, so a smaller input may exist."
+    FAULT = "Shrinking stopped at a fault in the kit, so a smaller input may exist."
+    UNSTEADY = "A smaller input failed too, but that could not be confirmed."
+    GENERATED = (
+        "It is the smallest failing input that the generator made. A format or validator would let it be shrunk."
+    )
+    UNREAD = "It was not shrunk, since its layout could not be guessed. That needs a format."
+    UNSHRUNK = "It was not shrunk. That needs a format or a validator."
+
+
 @dataclass(frozen=True)
 class Finding:
     input: str
     verdict: Verdict
     actual: str
-    answers: dict[str, str]  # by the reference's label
+    answers: Answers
     doubt: Doubt | None = None
     is_sample: bool = False
     what: str = ""  # completes "Your solution …", where the verdict is not WA
     detail: str = ""
     line: int | None = None
+    symptom: Symptom | None = None
 
     @property
     def expected(self) -> str | None:
         return next(iter(self.answers.values()), None)
 
 
+@dataclass
+class Retest:
+    """An input that is no longer valid, or that no reference answers, is in neither list."""
+
+    fixed: list[str] = field(default_factory=list)
+    failing: list[str] = field(default_factory=list)
+
+
 class Disagreement(Exception):
     """References gave conflicting answers to a valid input, so this kit can accuse nobody."""
 
-    def __init__(self, text: str, answers: dict[str, str]) -> None:
+    def __init__(self, text: str, answers: Answers) -> None:
         super().__init__()
         self.input, self.answers = text, answers

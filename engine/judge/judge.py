@@ -1,14 +1,17 @@
-"""Judge the solution on valid inputs. This is where the rules of evidence live."""
+"""The one judge. It runs the solution and the references on valid inputs, and puts what it sees to the rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from itertools import permutations
+from typing import NamedTuple, TypeVar
 
 from engine.common.concurrency import both, together
 from engine.core.problem import Problem
 from engine.core.result import Verdict
+from engine.judge import rules
 from engine.judge.diagnosis import crash_line
-from engine.judge.finding import Disagreement, Doubt, Finding
+from engine.judge.finding import SAMPLE, Answers, Disagreement, Doubt, Finding, Symptom
 from engine.judge.layout import Layout
 from engine.judge.solution import LoadedSolution
 from engine.judge.tokens import same_tokens
@@ -16,10 +19,16 @@ from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, Ruling, 
 from engine.judge.tools.previews import Previews
 from sandbox import Run
 
-Answers = dict[str, str]  # by the reference's label
 Gate = Callable[[Finding], bool]
+Who = TypeVar("Who")
 
-SAMPLE = "the sample"
+
+class Tested(NamedTuple):
+    """It has neither passed nor a finding if, for one, no reference answered."""
+
+    text: str
+    has_passed: bool
+    finding: Finding | None = None
 
 
 @dataclass
@@ -30,16 +39,39 @@ class Judged:
     consumed: int = 0  # how many of the texts were dealt with, including those that nobody could answer
 
 
-def _accepted(rulings: Sequence[Ruling]) -> bool:
-    return all(ruling.accepted for ruling in rulings)
+async def find_rejections(kit: LoadedKit, attempts: Sequence[Attempt]) -> list[Ruling | None]:
+    """Return None for each output that is accepted, and otherwise a ruling against it."""
+    return [
+        None if rules.is_accepted([each.accepted for each in rulings]) else next(x for x in rulings if not x.accepted)
+        for rulings in await kit.rule(attempts)
+    ]
+
+
+async def find_conflicts(kit: LoadedKit, answers: Mapping[str, Mapping[Who, str]]) -> dict[str, tuple[Who, Who]]:
+    """Given references' answers by input, return the inputs on which they disagree, each with two who do."""
+    pairs = [(text, pair) for text, given in answers.items() for pair in permutations(given, 2)]
+    attempts = [Attempt(text, answers[text][one], answers[text][other]) for text, (one, other) in pairs]
+    conflicts: dict[str, tuple[Who, Who]] = {}
+    for (text, pair), rejection in zip(pairs, await find_rejections(kit, attempts), strict=True):
+        if rejection:
+            conflicts.setdefault(text, pair)
+    return conflicts
 
 
 class Judge:
-    def __init__(self, solution: LoadedSolution, kit: LoadedKit, problem: Problem | None) -> None:
+    def __init__(
+        self,
+        solution: LoadedSolution,
+        kit: LoadedKit,
+        problem: Problem | None,
+        confirmed: Mapping[str, Answers] | None = None,
+    ) -> None:
+        """With `confirmed` answers, such as those of a round's tests, no reference is asked."""
         self.solution, self.kit, self.problem = solution, kit, problem
         self.samples = problem.samples if problem else []
         # A sample that may have been misread is one more input, for the references to answer.
         self.official = {sample.input: sample.output for sample in (problem.official_samples if problem else [])}
+        self._confirmed = confirmed
         self._layout = Layout(kit, self.samples)
         self._previews = Previews(kit.references)
 
@@ -48,10 +80,27 @@ class Judge:
         texts = [sample.input for sample in self.samples]
         return texts if self.official else await self.kit.valid(texts)
 
+    async def is_valid(self, text: str) -> bool:
+        return text in self.official or bool(await self.kit.valid([text]))
+
     async def test(self, texts: Sequence[str], patience: Patience, gate: Gate = lambda _: True) -> Judged:
         """Judge the texts in order, up to the first wanted failure or the end of patience."""
         judged = Judged()
-        if self._previews.suits(texts):
+        async with aclosing(self.test_each(texts, patience)) as tested:
+            async for text, has_passed, finding in tested:
+                judged.consumed += 1
+                if has_passed:
+                    judged.passed.append(text)
+                elif finding:
+                    judged.failed.append(text)
+                    if gate(finding):
+                        judged.finding = finding
+                        break
+        return judged
+
+    async def test_each(self, texts: Sequence[str], patience: Patience) -> AsyncGenerator[Tested, None]:
+        """Judge the first one or more of the texts. Raises Disagreement."""
+        if self._confirmed is None and self._previews.suits(texts):
             runs, previews = await both(self._run(texts, patience), self._previews.answers(texts))
             previewed = {text: {"": previews[text]} for text in previews.keys() - self.official.keys()}
             right = await self._matching(texts, runs, previewed)
@@ -61,28 +110,13 @@ class Judge:
             runs, answers = await both(self._run(texts, patience), self._first_answers(texts, patience))
         right |= await self._matching(texts, runs, answers)
         for text, run in zip(texts, runs, strict=False):
-            judged.consumed += 1
-            if text in right:
-                judged.passed.append(text)
-            elif (answers[text] or not run.ok) and self._suspicious(run):
+            finding = None
+            if text not in right and (answers[text] or not run.ok) and self._suspicious(run):
                 await self._complete(text, answers[text], patience)
-                if finding := await self._examine(text, run, answers[text], patience):
-                    judged.failed.append(text)
-                    if finding.doubt is None:
-                        finding = replace(finding, doubt=await self._layout_doubt(finding, patience))
-                    if gate(finding):
-                        judged.finding = finding
-                        break
-        return judged
-
-    async def _layout_doubt(self, finding: Finding, patience: Patience) -> Doubt | None:
-        if await self._layout.repeats_unlike_samples(finding.input):
-            return Doubt.UNSHOWN_RECORDS
-        if text := await self._layout.respaced(finding.input):
-            runs = await self._run([text], patience)
-            if await self._matching([text], runs, {text: finding.answers}):
-                return Doubt.TRAILING_SPACE
-        return None
+                finding = await self._examine(text, run, answers[text])
+            if finding and finding.doubt is None:
+                finding = replace(finding, doubt=await self._doubt_about_layout(finding, patience))
+            yield Tested(text, text in right, finding)
 
     async def _run(self, texts: Sequence[str], patience: Patience) -> list[Run]:
         return await self.solution.run(texts, patience)
@@ -92,6 +126,8 @@ class Judge:
 
     async def _first_answers(self, texts: Sequence[str], patience: Patience) -> dict[str, Answers]:
         """One model's answer is enough to pass a test. Trusted references are all asked, and must agree."""
+        if self._confirmed is not None:
+            return {text: self._confirmed.get(text, {}) for text in texts}
         answers: dict[str, Answers] = {text: {} for text in texts}
         for text in self.official.keys() & answers.keys():
             answers[text][SAMPLE] = self.official[text]
@@ -105,17 +141,16 @@ class Judge:
         return answers
 
     async def _complete(self, text: str, answers: Answers, patience: Patience) -> None:
-        if SAMPLE not in answers:
+        """Before a test is failed, every reference is asked."""
+        if self._confirmed is None and SAMPLE not in answers:
             missing = [each for each in self.kit.references if not each.trusted and each.label not in answers]
             replies = await together(answers_of(reference, [text], patience) for reference in missing)
             answers.update({each.label: reply[text] for each, reply in zip(missing, replies, strict=True) if reply})
             await self._require_agreement({text: answers})
 
     async def _require_agreement(self, answers: dict[str, Answers]) -> None:
-        attempts = [Attempt(text, *pair) for text in answers for pair in permutations(answers[text].values(), 2)]
-        for attempt, rulings in zip(attempts, await self.kit.rule(attempts), strict=True):
-            if not _accepted(rulings):
-                raise Disagreement(attempt.input, answers[attempt.input])
+        for text in await find_conflicts(self.kit, answers):
+            raise Disagreement(text, answers[text])
 
     async def _matching(self, texts: Sequence[str], runs: list[Run], answers: dict[str, Answers]) -> set[str]:
         attempts = [
@@ -123,43 +158,53 @@ class Judge:
             for text, run in zip(texts, runs, strict=False)
             if run.ok and answers.get(text)
         ]
-        rulings = await self.kit.rule(attempts)
-        return {attempt.input for attempt, ruled in zip(attempts, rulings, strict=True) if _accepted(ruled)}
+        rejections = await find_rejections(self.kit, attempts)
+        return {attempt.input for attempt, rejection in zip(attempts, rejections, strict=True) if not rejection}
 
-    async def _examine(self, text: str, run: Run, answers: Answers, patience: Patience) -> Finding | None:
-        actual = run.stdout.decode(errors="replace")
-        is_sample = SAMPLE in answers
+    async def _examine(self, text: str, run: Run, answers: Answers) -> Finding | None:
         if not run.ok:
-            verdict, what, doubt = self.solution.breach(run)
-            if not answers:
-                doubt = Doubt.NO_REFERENCE
-            elif verdict is Verdict.OLE and 4 * max(map(len, answers.values())) > self.solution.limits().output_bytes:
-                doubt = Doubt.LONG_ANSWER
-            line = crash_line(run, self.solution.executable.source_name) if verdict is Verdict.RE else None
-            return Finding(text, verdict, actual, answers, doubt, is_sample, what, line=line)
-
+            finding = self._finding(self.solution.symptom(run), text, run, answers)
+            assert finding
+            line = crash_line(run, self.solution.executable.source_name) if finding.verdict is Verdict.RE else None
+            return replace(finding, line=line)
+        actual = run.stdout.decode(errors="replace")
         by_answer = await self.kit.rule([Attempt(text, actual, answer) for answer in dict.fromkeys(answers.values())])
-        # Within tolerance of one reference, though just outside it for another, is right.
-        if any(map(_accepted, by_answer)):
-            return None
-        rulings = [ruling for ruled in by_answer for ruling in ruled]
-        doubt = None
-        if any(ruling.accepted for ruling in rulings):
-            doubt = Doubt.SPLIT
-        elif any(ruling.accepted is None for ruling in rulings):
-            doubt = Doubt.CHECKER
-        elif not self.kit.is_trusted and self._near_miss(actual, answers):
-            doubt = Doubt.BORDERLINE
-        elif len(answers) < 2 and not is_sample and not self.kit.is_trusted:
-            doubt = Doubt.ONE_REFERENCE
-        detail = next((ruling.reason for ruling in rulings if ruling.reason and not ruling.accepted), "")
-        return Finding(text, Verdict.WA, actual, answers, doubt, is_sample, detail=detail)
+        return self._finding(Symptom.OTHER_OUTPUT, text, run, answers, by_answer)
 
-    def _near_miss(self, actual: str, answers: Answers) -> bool:
-        """A model's reference may itself be off by the tolerance, so only twice that shows an error."""
+    def _finding(
+        self, symptom: Symptom, text: str, run: Run, answers: Answers, by_answer: Sequence[Sequence[Ruling]] = ()
+    ) -> Finding | None:
+        actual = run.stdout.decode(errors="replace")
+        facts = rules.Facts(
+            symptom,
+            answered_by=self.kit.sources_of(answers),
+            kit_by=self.kit.source,
+            rulings=[[each.accepted for each in rulings] for rulings in by_answer],
+            is_near_miss=bool(by_answer) and self._is_near_miss(actual, answers),
+            is_answer_long=any(4 * len(each) > self.solution.limits().output_bytes for each in answers.values()),
+        )
+        if (decision := rules.decide(facts)) is None:
+            return None
+        what = self.solution.describe(symptom, run)
+        detail = next(
+            (each.reason for rulings in by_answer for each in rulings if each.reason and not each.accepted), ""
+        )
+        is_sample = SAMPLE in answers
+        return Finding(
+            text, decision.verdict, actual, answers, decision.doubt, is_sample, what, detail, symptom=symptom
+        )
+
+    def _is_near_miss(self, actual: str, answers: Answers) -> bool:
         return any(
-            same_tokens(actual, answer, comparison.ignore_case, 2 * comparison.tolerance)
+            same_tokens(actual, answer, comparison.ignore_case, rules.MARGIN * comparison.tolerance)
             for comparer in self.kit.comparers
             if (comparison := comparer.comparison) and comparison.tolerance
             for answer in answers.values()
         )
+
+    async def _doubt_about_layout(self, finding: Finding, patience: Patience) -> Doubt | None:
+        has_unshown_records, passes_respaced = await self._layout.repeats_unlike_samples(finding.input), False
+        if not has_unshown_records and (text := await self._layout.respaced(finding.input)):
+            runs = await self._run([text], patience)
+            passes_respaced = text in await self._matching([text], runs, {text: finding.answers})
+        return rules.doubt_about_layout(has_unshown_records, passes_respaced)

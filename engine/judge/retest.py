@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.result import Verdict
+from engine.judge.finding import Retest
 from engine.judge.judge import Judge, Judged
 from engine.judge.tools.loaded_kit import Patience
 from engine.judge.undefined_behaviour import CheckedJudge
@@ -18,18 +18,10 @@ class Failure(NamedTuple):
     verdict: Verdict
 
 
-@dataclass
-class Retest:
-    """An input that is no longer valid, or that no reference answers, is in neither list."""
-
-    fixed: list[str] = field(default_factory=list)
-    failing: list[str] = field(default_factory=list)
-
-
 async def retest(judge: Judge, checked: CheckedJudge | None, failures: Sequence[Failure]) -> Retest:
     found = Retest()
     for text, verdict in failures:
-        if text not in judge.official and not await judge.kit.valid([text]):
+        if not await judge.is_valid(text):
             continue
         judged = await _judge(judge, text)
         if judged.passed and verdict is Verdict.UB and checked:  # the plain build passed it the first time too

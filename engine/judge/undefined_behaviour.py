@@ -10,16 +10,15 @@ from dataclasses import replace
 from typing import Self
 
 from engine.common.concurrency import stop
-from engine.core.result import Verdict
+from engine.judge import rules
 from engine.judge.diagnosis import Fault, compiler_warnings, crash_line, failing_line, undefined_behaviour
-from engine.judge.finding import Doubt, Finding
-from engine.judge.judge import SAMPLE, Answers, Judge
+from engine.judge.finding import Answers, Finding, Symptom
+from engine.judge.judge import Judge
 from engine.judge.tools.loaded_kit import Patience
 from engine.judge.tools.loaded_part import Boxes
 from sandbox import (
     MAX_RUN_MEMORY_MB,
     Box,
-    Call,
     CompileError,
     Executable,
     Language,
@@ -27,8 +26,6 @@ from sandbox import (
     Run,
     SandboxUnavailable,
 )
-
-UNINITIALISED = "reads a variable before it is given a value"
 
 _LIMITS = Limits(cpu_seconds=5, memory_mb=MAX_RUN_MEMORY_MB)
 _REPEATS = 2
@@ -67,7 +64,7 @@ class CheckedJudge(Judge):
 
     async def _build(self, language: Language) -> Executable | None:
         if language not in self._builds:
-            program = self.solution.program
+            program = self.solution.kind.wrap(self.solution.program)
             try:
                 self._builds[language] = await self._box.build(language, program.source, others=program.headers)
             except (CompileError, SandboxUnavailable):
@@ -77,8 +74,12 @@ class CheckedJudge(Judge):
     async def _run(self, texts: Sequence[str], patience: Patience) -> list[Run]:
         checked = await self.start()
         assert checked
-        calls = [Call(text.encode()) for text in texts]
-        return await self._box.run_batch(checked, calls, _LIMITS, seconds=patience.seconds_left)
+        return await self._run_build(checked, texts, seconds=patience.seconds_left)
+
+    async def _run_build(
+        self, build: Executable, texts: Sequence[str], limits: Limits = _LIMITS, seconds: float = 3600
+    ) -> list[Run]:
+        return await self.solution.kind.run(self._box, build, texts, limits, seconds)
 
     def _report(self, run: Run) -> Fault | None:
         return undefined_behaviour(run, self.solution.executable.source_name)
@@ -86,14 +87,13 @@ class CheckedJudge(Judge):
     def _suspicious(self, run: Run) -> bool:
         return run.ok or self._report(run) is not None
 
-    async def _examine(self, text: str, run: Run, answers: Answers, patience: Patience) -> Finding | None:
+    async def _examine(self, text: str, run: Run, answers: Answers) -> Finding | None:
         if report := self._report(run):
-            doubt = None if answers else Doubt.NO_REFERENCE
-            what = "has undefined behaviour"
-            return Finding(text, Verdict.UB, "", answers, doubt, SAMPLE in answers, what, report.text, report.line)
-        wrong = await super()._examine(text, run, answers, patience)
-        if wrong and wrong.doubt in (None, Doubt.ONE_REFERENCE) and await self._depends_on_fill(text, run, answers):
-            return replace(wrong, verdict=Verdict.UB, what=UNINITIALISED, detail="", doubt=None)
+            finding = self._finding(Symptom.SANITIZER_REPORT, text, run, answers)
+            return finding and replace(finding, actual="", detail=report.text, line=report.line)
+        wrong = await super()._examine(text, run, answers)
+        if wrong and rules.may_show_unset_variable(wrong.doubt) and await self._depends_on_fill(text, run, answers):
+            return self._finding(Symptom.UNSET_VARIABLE, text, run, answers)
         return None
 
     async def _depends_on_fill(self, text: str, wrong: Run, answers: Answers) -> bool:
@@ -101,9 +101,8 @@ class CheckedJudge(Judge):
         checked, zeroed = await self.start(), await self._build(self._diagnostics.zeroed)
         if checked is None or zeroed is None:
             return False
-        calls = [Call(text.encode())] * _REPEATS
-        with_zeros = await self._box.run_batch(zeroed, calls, _LIMITS)
-        with_pattern = await self._box.run_batch(checked, calls, _LIMITS)
+        with_zeros = await self._run_build(zeroed, [text] * _REPEATS)
+        with_pattern = await self._run_build(checked, [text] * _REPEATS)
         return (
             all(run.ok and run.stdout == with_zeros[0].stdout for run in with_zeros)
             and all(run.stdout == wrong.stdout for run in with_pattern)
@@ -113,16 +112,15 @@ class CheckedJudge(Judge):
     async def locate(self, finding: Finding) -> Finding:
         """Add the source line to a crash or to the use of an unset variable."""
         name = self.solution.executable.source_name
-        call = Call(finding.input.encode())
         if finding.line or not (checked := await self.start()):
             return finding
-        if finding.what != UNINITIALISED:
-            run = await self._box.run(checked, call, _LIMITS)
+        if finding.symptom is not Symptom.UNSET_VARIABLE:
+            [run] = await self._run_build(checked, [finding.input])
             report = self._report(run)
             return replace(finding, line=crash_line(run, name), detail=report.text if report else finding.detail)
         line = None
         if traced := await self._build(self._diagnostics.traced):
-            stderr = (await self._box.run(traced, call, Limits(20, MAX_RUN_MEMORY_MB))).stderr
-            line = failing_line(stderr.decode(errors="replace").partition("uninitialised")[2], name)
+            [run] = await self._run_build(traced, [finding.input], Limits(20, MAX_RUN_MEMORY_MB))
+            line = failing_line(run.stderr.decode(errors="replace").partition("uninitialised")[2], name)
         warnings = compiler_warnings(self.solution.executable.warnings, name)
         return replace(finding, line=line or next((w.line for w in warnings if "uninit" in w.text), None))

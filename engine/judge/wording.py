@@ -1,17 +1,17 @@
-"""Turn what was found into a result, saying no more than was checked."""
+"""Puts what was found into words, saying no more than was checked. It decides nothing: `rules.py` does."""
+
+from collections import Counter
+from typing import Protocol
 
 from engine.common.texts import clip, count
 from engine.core.result import VERDICT_NAMES as VERDICT_NAMES
 from engine.core.result import Difference, Outcome, Result, Verdict
-from engine.judge.diagnosis import compiler_warnings
-from engine.judge.finding import Disagreement, Doubt, Finding
-from engine.judge.judge import Judge
-from engine.judge.retest import Retest
+from engine.judge import rules
+from engine.judge.diagnosis import compiler_lines, compiler_warnings, describe_ending
+from engine.judge.finding import Disagreement, Doubt, Finding, Minimality, Retest, Source, Symptom
 from engine.judge.tokens import first_difference, tokens
 from engine.judge.tools.loaded_kit import LoadedKit
-from engine.stress.search.searcher import Searcher
-from engine.stress.shrinker import Minimality
-from engine.stress.stress_test import StressTest
+from sandbox import Executable, Limits, Run
 
 _STAGES = {
     "yours": "yours",
@@ -32,27 +32,67 @@ _STAGES = {
 }
 _LONG_INPUT = 400
 
-
-def conclude(stress_test: StressTest) -> Result:
-    judge, search, conclusion = stress_test.judge, stress_test.search, stress_test.conclusion
-    stands = conclusion and conclusion.finding.is_sample and not conclusion.finding.doubt
-    if stress_test.disagreement and not stands:
-        result = _disagreement(stress_test.disagreement, judge.kit)
-    elif conclusion:
-        result = failure(judge, conclusion.finding, conclusion.minimality)
-    else:
-        result = _none_found(judge, search)
-    executable = judge.solution.executable
-    warnings = compiler_warnings(executable.warnings, executable.source_name)[:3]
-    result.warnings = [f"Compiler warning, line {warning.line}: {warning.text}" for warning in warnings]
-    result.tests_run, result.search_seconds = search.tests.total(), round(search.seconds, 3)
-    result.progress = _progress(stress_test.retest, result)
-    if stress_test.own_input and search.has_passed(stress_test.own_input) and result.verdict is not Verdict.UB:
-        result.notes.append("The solution passes the input that you sent.")
-    return result
+UNINITIALISED = "reads a variable before it is given a value"
+PASSES_OWN_INPUT = "The solution passes the input that you sent."
+ONLY_OWN_PROGRAMS = "No model could write references, so only your own programs were used."
+SENT_TO_MODEL = "The first search found nothing, so your code was sent to the model for test ideas."
+SUSPECT_BRUTE_FORCE = "The problem's references accept your solution here, so suspect the brute force."
 
 
-def _progress(retest: Retest, result: Result) -> str:
+class Tally(Protocol):
+    """What a search has tried."""
+
+    tests: Counter[str]  # by stage
+    seconds: float
+    checked_tests: int
+    unanswered: int
+
+    @property
+    def covered(self) -> tuple[int, str] | None: ...
+
+
+def symptom(seen: Symptom, run: Run, limits: Limits, time_limit_seconds: float | None) -> str:
+    """Complete "Your solution …". A wrong output speaks for itself."""
+    match seen:
+        case Symptom.OTHER_OUTPUT:
+            return ""
+        case Symptom.CPU_TIME | Symptom.IDLE:
+            spent = "of CPU time" if seen is Symptom.CPU_TIME else "of sleeping or waiting"
+            limit = f"the limit is {time_limit_seconds:g} s" if time_limit_seconds else "no limit was given"
+            return f"was still running after {limits.cpu_seconds:.3g} s {spent} ({limit})"
+        case Symptom.WALL_TIME:
+            return f"was still running after {run.wall_seconds:.0f} s"
+        case Symptom.MEMORY | Symptom.BOX_MEMORY:
+            return f"needed more than {limits.memory_mb} MB"
+        case Symptom.OUTPUT_SIZE:
+            return f"printed more than {limits.output_bytes >> 20} MB"
+        case Symptom.SANITIZER_REPORT:
+            return "has undefined behaviour"
+        case Symptom.UNSET_VARIABLE:
+            return UNINITIALISED
+        case Symptom.CRASH | Symptom.KILLED | Symptom.UNKNOWN_INSTRUCTION:
+            return describe_ending(run)
+
+
+def compile_error(output: str) -> Result:
+    return Result(
+        outcome=Outcome.COMPILE_ERROR,
+        headline="Your solution does not compile",
+        detail=compiler_lines(output),
+        notes=["Mend the first error and send it again."],
+    )
+
+
+def warnings(solution: Executable) -> list[str]:
+    found = compiler_warnings(solution.warnings, solution.source_name)[:3]
+    return [f"Compiler warning, line {warning.line}: {warning.text}" for warning in found]
+
+
+def agrees_with_brute_force(inputs: int) -> str:
+    return f"It also agrees with your brute force on {count(inputs, 'input')}."
+
+
+def progress(retest: Retest, result: Result) -> str:
     if not (total := len(retest.fixed) + len(retest.failing)):
         return ""
     score = f"Fixes {len(retest.fixed)} of {total} earlier failures"
@@ -61,30 +101,24 @@ def _progress(retest: Retest, result: Result) -> str:
     return f"{score}; {'still failing' if retest.failing else 'new failure'}:"
 
 
-def failure(judge: Judge, finding: Finding, minimality: Minimality | None) -> Result:
-    kit, where = judge.kit, f" on line {finding.line}" if finding.line else ""
+def failure(finding: Finding, kit: LoadedKit, language: str, minimality: Minimality | None = None) -> Result:
+    where = f" on line {finding.line}" if finding.line else ""
     notes = [f"Your solution {finding.what}."] if finding.what else []
-    # With no kit to say that other answers are valid, even a sample's output proves no wrong answer.
-    own_word = kit.is_students and (finding.verdict is Verdict.WA or not finding.is_sample)
-    by_own_program = own_word and not finding.is_sample
-    if doubt := Doubt.OWN_PROGRAMS if own_word else finding.doubt:
-        outcome, headline = (
-            Outcome.UNCONFIRMED,
-            f"Unconfirmed: possible {finding.verdict.full_name.lower()}{where}",
-        )
-        if by_own_program and finding.verdict is Verdict.WA:
+    if doubt := rules.final_doubt(finding, kit.source):
+        headline = f"Unconfirmed: possible {finding.verdict.full_name.lower()}{where}"
+        if doubt is Doubt.OWN_PROGRAMS and finding.verdict is Verdict.WA:
             headline = "Your two programs differ"
-        grounds = f"This is not a verdict: {Doubt.NO_COMPARISON if own_word and finding.is_sample else doubt}."
+        grounds = f"This is not a verdict: {doubt}."
     else:
-        outcome, headline = Outcome.COUNTEREXAMPLE, finding.verdict.full_name + where
+        headline = finding.verdict.full_name + where
         if finding.verdict is Verdict.UB:
             notes.append("This is a risk, not a wrong answer: it may pass the judge, or fail on another compiler.")
         grounds = _grounds(kit, finding)
     notes.append(f"{grounds} {minimality}" if minimality else grounds)
-    if finding.verdict is Verdict.TLE and judge.solution.program.language == "python":
+    if finding.verdict is Verdict.TLE and language == "python":
         notes.append("It ran on CPython. If you submit it as PyPy, choose the language pypy.")
     return Result(
-        outcome=outcome,
+        outcome=rules.outcome(doubt),
         verdict=finding.verdict,
         headline=headline,
         detail=finding.detail,
@@ -92,7 +126,7 @@ def failure(judge: Judge, finding: Finding, minimality: Minimality | None) -> Re
         input=finding.input,
         input_summary=summarise(finding.input),
         expected=finding.expected,
-        expected_from=kit.references[0].label if by_own_program else None,
+        expected_from=kit.references[0].label if doubt is Doubt.OWN_PROGRAMS else None,
         actual=finding.actual,
         difference=_difference(kit, finding),
         other_answers_valid=any(part.checker for part in kit.comparers),
@@ -118,7 +152,7 @@ def _grounds(kit: LoadedKit, finding: Finding) -> str:
     answers = len(finding.answers)
     if kit.is_trusted:
         source = f"the expected output is from {' and '.join(finding.answers)}"
-    elif any(each.trusted and each.label in finding.answers for each in kit.references):
+    elif Source.ORGANISER in kit.sources_of(finding.answers):
         source = f"the organiser's solution{' and a model agree' if answers > 1 else ' finishes it'}"
     elif answers > 1:
         source = f"{answers} model-written references agree (they could share a mistake)"
@@ -127,7 +161,7 @@ def _grounds(kit: LoadedKit, finding: Finding) -> str:
     return f"{checked}, {source}, and it failed again on a rerun."
 
 
-def _disagreement(disagreement: Disagreement, kit: LoadedKit) -> Result:
+def references_disagree(disagreement: Disagreement, kit: LoadedKit) -> Result:
     trusted = kit.is_trusted
     advice = (
         "Mend the wrong one, or give a checker if several answers are valid."
@@ -147,13 +181,13 @@ def _disagreement(disagreement: Disagreement, kit: LoadedKit) -> Result:
     )
 
 
-def _none_found(judge: Judge, search: Searcher) -> Result:
+def none_found(search: Tally, kit: LoadedKit) -> Result:
     total = search.tests.total()
-    silent = [f"{each.label} {each.first_failure}" for each in judge.kit.references if each.first_failure]
+    silent = [f"{each.label} {each.first_failure}" for each in kit.references if each.first_failure]
     if not total:
         cause = "No input was answered in the time given"
-        if silent or judge.kit.first_fault:
-            cause = silent[0] if silent else f"No valid input could be made: {judge.kit.first_fault}"
+        if silent or kit.first_fault:
+            cause = silent[0] if silent else f"No valid input could be made: {kit.first_fault}"
         return Result(outcome=Outcome.ERROR, headline=f"Nothing was tested. {cause.rstrip('.')}. Check the kit.")
     tried = ", ".join(f"{search.tests[name]:,} {words}" for name, words in _STAGES.items() if search.tests[name])
     notes = [f"This does not prove the solution correct. Inputs tried in {search.seconds:.1f} s: {tried}."]
@@ -166,14 +200,50 @@ def _none_found(judge: Judge, search: Searcher) -> Result:
     if search.unanswered:
         why = f" ({silent[-1]})" if silent else ""
         notes.append(f"No reference could answer {count(search.unanswered, 'further input')}{why}.")
-    if judge.kit.is_students:
+    if kit.is_students:
         notes.append("The answers came from your own brute force, which could share a mistake with your solution.")
-    elif not judge.kit.is_trusted:
+    elif not kit.is_trusted:
         notes.append("The references are model-written and could share a mistake with your solution.")
     return Result(
         outcome=Outcome.NONE_FOUND,
         headline=f"Inconclusive: no failure found in {count(total, 'test')}",
         notes=notes,
+    )
+
+
+def reproduced(failed: Result) -> Result:
+    return failed.model_copy(update={"headline": f"Reproduced. {failed.headline}", "tests_run": 1})
+
+
+def not_reproduced(why: Finding | Disagreement | None) -> Result:
+    """None stands for evidence with no failure in it."""
+    if why is None:
+        reason = "This evidence records no failure of the solution."
+    elif isinstance(why, Disagreement):
+        reason = "The references now disagree on this input."
+    elif why.doubt is Doubt.INVALID:
+        reason = "The kit does not accept the recorded input."
+    else:
+        reason = f"The solution did not fail with {why.verdict} on the recorded input."
+    return Result(outcome=Outcome.NONE_FOUND, headline="Not reproduced", notes=[reason])
+
+
+def doubt_on_test(position: int, verdict: Verdict | None, doubt: Doubt) -> str:
+    """For a round, where it must show no input."""
+    what = f"possible {verdict.full_name.lower()}" if verdict else "a failure"
+    return f"{what} on test {position}: {doubt}"
+
+
+def failed_test(verdict: Verdict, text: str, expected: str) -> Result:
+    """A round's test, where shrinking gave nothing better."""
+    return Result(
+        outcome=Outcome.COUNTEREXAMPLE,
+        verdict=verdict,
+        headline=verdict.full_name,
+        notes=["This is the test that it failed, twice. It could not be shrunk."],
+        input=text,
+        input_summary=summarise(text),
+        expected=expected,
     )
 
 

@@ -7,7 +7,6 @@ never quotes another part's code or answer: the two would otherwise stop being i
 import contextlib
 import time
 from collections.abc import Awaitable, Iterable, Sequence
-from itertools import permutations
 
 from engine.common.concurrency import together
 from engine.common.errors import KitFault
@@ -15,16 +14,17 @@ from engine.common.texts import clip
 from engine.core.kit import TOO_BIG_EXIT_CODE, Kit, Part
 from engine.core.problem import Problem, Sample
 from engine.core.settings import AUDITION_INPUTS
+from engine.judge import rules
 from engine.judge.diagnosis import describe_ending
+from engine.judge.judge import find_conflicts, find_rejections
 from engine.judge.tools.generators import generate
-from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, answers_of, compare, consult
+from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, answers_of, compare, consult, source_of
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, Tool, load_part
 from sandbox import Backend, Ending, Run
 
 _DRAWS = {"tiny": 120, "small": 120, "extreme": 40, "medium": 10}  # of AUDITION_INPUTS
 _GENERATED = 15
 _AGREEMENT_SECONDS = 20
-_FEWEST_AGREED = 20
 
 
 async def audition(
@@ -122,8 +122,8 @@ async def require_samples_pass(kit: LoadedKit, samples: list[Sample]) -> None:
             if not run.ok:
                 raise _crash(reference, sample.input, run)
             output = run.stdout.decode(errors="replace")
-            [rulings] = await kit.rule([Attempt(sample.input, output, sample.output)])
-            if rejection := next((ruling for ruling in rulings if not ruling.accepted), None):
+            [rejection] = await find_rejections(kit, [Attempt(sample.input, output, sample.output)])
+            if rejection:
                 raise KitFault(
                     reference.part.name,
                     f"{reference.program.name} does not reproduce sample {number}, or the comparison is too "
@@ -168,8 +168,7 @@ async def _check_cases(kit: LoadedKit, reference: Tool, samples: list[Sample]) -
                 cases = await kit.formats[0].split(text)
                 wanted = await answers_of(other, cases, _patience())
                 for case, output in (await answers_of(reference, list(wanted), _patience(1))).items():
-                    [rulings] = await kit.rule([Attempt(case, output, wanted[case])])
-                    if not all(ruling.accepted for ruling in rulings):
+                    if any(await find_rejections(kit, [Attempt(case, output, wanted[case])])):
                         message = f"{reference.program.name} does not reproduce this case of a sample."
                         evidence = _quote("Input", case) + _quote("It printed", output)
                         raise KitFault(reference.part.name, message + evidence)
@@ -220,29 +219,26 @@ async def _references_agree(kit: LoadedKit, inputs: list[str], small: bool = Tru
     references = kit.references
     patience = Patience(time.monotonic() + _AGREEMENT_SECONDS) if small else _patience(10)
     runs = await together(consult(reference, inputs, patience) for reference in references)
-    answers: dict[Tool, dict[str, str]] = {}
+    answers: dict[str, dict[Tool, str]] = {text: {} for text in inputs}
     for reference, by_text in zip(references, runs, strict=True):
         for text, run in by_text.items():
-            if not run.ok and not _too_big(run):
+            if run.ok:
+                answers[text][reference] = run.stdout.decode(errors="replace")
+            elif not _too_big(run):
                 return [_crash(reference, text, run)]
-        answers[reference] = {text: run.stdout.decode(errors="replace") for text, run in by_text.items() if run.ok}
-        fewest = min(1, len(inputs)) if reference.trusted else min(_FEWEST_AGREED, (len(inputs) + 4) // 5)
-        if small and len(answers[reference]) < fewest:
+        answered = sum(run.ok for run in by_text.values())
+        if small and answered < rules.fewest_answers(source_of(reference.part), len(inputs)):
             message = f"{reference.program.name} finishes too few of {len(inputs)} small inputs."
             return [KitFault(reference.part.name, message + _quote("The smallest", inputs[0]))]
-    for one, other in permutations(references, 2):
-        shared = [text for text in answers[one] if text in answers[other]]
-        attempts = [Attempt(text, answers[one][text], answers[other][text]) for text in shared]
-        for text, rulings in zip(shared, await kit.rule(attempts), strict=True):
-            if not all(ruling.accepted for ruling in rulings):
-                return [
-                    KitFault(
-                        reference.part.name,
-                        f"{reference.program.name} and an independent solution give answers to this input that "
-                        "do not match. One is wrong, or several answers are valid and a comparison is too strict."
-                        + _quote("Input", text)
-                        + _quote("It printed", answers[reference][text]),
-                    )
-                    for reference in (one, other)
-                ]
+    for text, pair in (await find_conflicts(kit, answers)).items():
+        return [
+            KitFault(
+                reference.part.name,
+                f"{reference.program.name} and an independent solution give answers to this input that "
+                "do not match. One is wrong, or several answers are valid and a comparison is too strict."
+                + _quote("Input", text)
+                + _quote("It printed", answers[text][reference]),
+            )
+            for reference in pair
+        ]
     return []

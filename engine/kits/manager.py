@@ -8,6 +8,7 @@ from engine.core.kit import Kit, Part
 from engine.core.order import GetBackend
 from engine.core.problem import Problem
 from engine.core.request import ProblemSource
+from engine.judge.kinds import kind_of
 from engine.kits.audition import audition
 from engine.kits.author import Replies, kit_from, repair_requests
 from engine.kits.library import KitHistory, KitLibrary, require_samples
@@ -57,7 +58,7 @@ class KitManager:
         else:
             raise Refusal("A kit needs a reference (--ref) and a source of inputs (--format or --gen), or a package.")
         problem = problem.model_copy(update={"link": url})
-        problem.require_supported()
+        kind_of(problem)  # or refuse
         if faults := await self._audition(kit, problem, [], report):
             raise Refusal(f"The kit was not stored. {faults[0]}")
         await self._problems.trust(problem, kit, source.scope)

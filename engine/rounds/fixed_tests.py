@@ -4,17 +4,18 @@ import contextlib
 import time
 from collections import Counter
 from collections.abc import Sequence
-from itertools import permutations
 from typing import NamedTuple
 
 from engine.common.concurrency import together
 from engine.common.errors import KitFault
 from engine.common.texts import KIB
 from engine.core.problem import Problem
-from engine.judge.judge import SAMPLE
+from engine.judge import rules
+from engine.judge.finding import SAMPLE
+from engine.judge.judge import find_conflicts
 from engine.judge.layout import Layout
-from engine.judge.tools.loaded_kit import Attempt, LoadedKit, Patience, answers_of
-from engine.rounds.round import ORGANISER, Case, Origin
+from engine.judge.tools.loaded_kit import LoadedKit, Patience, answers_of
+from engine.rounds.round import Case, Origin
 from engine.stress.search.stages import Stage, plan
 
 # Inputs from each sort of stage. Java and PyPy start anew for each, which bounds how many a round can afford.
@@ -78,10 +79,7 @@ async def _take(stage: Stage, wanted: int) -> list[str]:
 
 
 async def confirm_answers(kit: LoadedKit, problem: Problem, cases: Sequence[Case]) -> list[Conflict]:
-    """Give each case its answers if they are confirmed, and none otherwise.
-
-    That takes an official sample, a trusted reference, or two other references; and no reference may disagree.
-    """
+    """Give each case its answers if the rules of evidence let them stand, and none otherwise."""
     official = {sample.input: sample.output for sample in problem.official_samples}
     layout, conflicts = Layout(kit, problem.samples), []
     # A brute force that has timed out is spared larger inputs, except an added test that it has answered before.
@@ -99,27 +97,14 @@ async def confirm_answers(kit: LoadedKit, problem: Problem, cases: Sequence[Case
             texts = [each.input for each in valid]
             replies = await together(answers_of(reference, texts, patience) for reference in kit.references)
             for case in valid:
-                given = {
-                    r: reply[case.input]
-                    for r, reply in zip(kit.references, replies, strict=True)
-                    if case.input in reply
-                }
-                answers = {reference.label: answer for reference, answer in given.items()}
-                if not await _agree(kit, case.input, list(given.values())):
+                given = zip(kit.references, replies, strict=True)
+                by_reference = {reference: reply[case.input] for reference, reply in given if case.input in reply}
+                answers = {reference.label: answer for reference, answer in by_reference.items()}
+                if await find_conflicts(kit, {case.input: by_reference}):
                     conflicts.append(Conflict(case.input, answers))
-                elif _suffice(kit, answers) and not await layout.repeats_unlike_samples(case.input):
+                elif rules.is_settled(kit.sources_of(answers)) and not await layout.repeats_unlike_samples(case.input):
                     for label, answer in answers.items():
                         case.answers.setdefault(answer, []).append(label)
         if reach and seconds == _SMALL_SECONDS:  # an efficient reference deserves the longer wait
             reach = {reference: size for reference, size in reach.items() if reference is kit.references[0]}
     return conflicts
-
-
-def _suffice(kit: LoadedKit, answers: dict[str, str]) -> bool:
-    kits_own = [each.label for each in kit.references if each.trusted and each.part.name != ORGANISER]
-    return len(answers) > 1 or any(label in answers for label in kits_own)
-
-
-async def _agree(kit: LoadedKit, text: str, answers: list[str]) -> bool:
-    attempts = [Attempt(text, *pair) for pair in permutations(dict.fromkeys(answers), 2)]
-    return all(ruling.accepted for rulings in await kit.rule(attempts) for ruling in rulings)

@@ -122,9 +122,8 @@ class Grader:
             if not (materials.accepted or materials.kit.has_trusted_reference):
                 group = self._contest.round.place.group
                 await self._context.library.quarantine(materials.problem, group, materials.kit, None)
-            if _DISPUTED not in self.problem.notes:
-                self.problem.notes.insert(0, _DISPUTED)
-                await self._store.save(self._contest)
+            self.problem.add_note(_DISPUTED)
+            await self._store.save(self._contest)
         return bool(conflicts)
 
     async def append(self, case: Case) -> int:

@@ -45,7 +45,7 @@ async def _attempt(context: RoundContext, contest: Contest, hack: Hack, grader: 
     known = await store.cases(contest, grader.problem)
     judged = await grader.verdict(known + cases, len(known))
     if judged.status is not Status.REJECTED:
-        doubted = f" One failure is unconfirmed ({judged.doubts[0].partition(': ')[2]})." if judged.doubts else ""
+        doubted = f" One failure is unconfirmed ({judged.first_doubt})." if judged.first_doubt else ""
         raise _Missed(f"The solution holds on {count(len(cases), 'valid input')} of yours.{doubted}")
     case = cases[judged.failed[0] - len(known)]
     shrunk = await grader.stress(case.input)

@@ -8,9 +8,9 @@ from engine.common.days import DAY
 from engine.common.errors import Refusal
 from engine.common.texts import count
 from engine.core.program import Program
-from engine.core.result import Outcome, Result, Verdict
+from engine.core.result import Result, Verdict
 from engine.evidence.archive import read_zip
-from engine.judge.wording import summarise
+from engine.judge import wording
 from engine.rounds.context import RoundContext
 from engine.rounds.organiser import tidy_name
 from engine.rounds.round import MINUTE, Attack, Hack, Phase, Player, Round, RoundProblem, Status, Submission
@@ -183,16 +183,8 @@ class MemberActions:
         case = (await self._store.cases(contest, problem))[judged.failed[0]]
         if not case.answers:  # it has expired
             return None
-        return Result(
-            outcome=Outcome.COUNTEREXAMPLE,
-            verdict=judged.verdict,
-            headline=judged.verdict.full_name,
-            notes=["This is the test that it failed, twice. It could not be shrunk."],
-            input=case.input,
-            input_summary=await asyncio.to_thread(summarise, case.input),
-            expected=next(iter(case.answers), None),
-            problem_title=problem.title,
-        )
+        result = await asyncio.to_thread(wording.failed_test, judged.verdict, case.input, next(iter(case.answers)))
+        return result.model_copy(update={"problem_title": problem.title})
 
     async def until(self, condition: Callable[[], object]) -> None:
         while True:

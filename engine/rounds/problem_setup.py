@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from engine.common.concurrency import silently
 from engine.common.errors import AuditionFailed, KitFault, ModelUnavailable, Refusal
 from engine.common.texts import clip, count
-from engine.core.kit import Kit
+from engine.core.kit import ORGANISER, Kit
 from engine.jobs.shared_inputs import SharedInputs
 from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
@@ -15,7 +15,7 @@ from engine.kits.audition import require_samples_pass
 from engine.models.budget import Payer, Purpose
 from engine.rounds.context import RoundContext
 from engine.rounds.fixed_tests import Conflict, confirm_answers, draw
-from engine.rounds.round import ORGANISER, Case, Materials, Origin, Phase, Readiness, RoundProblem
+from engine.rounds.round import Case, Materials, Origin, Phase, Readiness, RoundProblem
 from engine.rounds.store import Contest
 from sandbox import Backend, SandboxError
 

@@ -4,16 +4,16 @@ from enum import StrEnum
 from string import ascii_uppercase
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from engine.core.kit import Kit, Part, TrustedKit
+from engine.core.kit import ORGANISER, Kit, Part, TrustedKit
 from engine.core.problem import Problem
 from engine.core.program import Program
 from engine.core.request import ProblemSource
 from engine.core.result import Verdict
+from engine.judge.finding import Doubt
 
 MINUTE = 60
-ORGANISER = "organiser"  # the name of the kit's part that holds their accepted solution
 
 
 class Phase(StrEnum):
@@ -62,6 +62,10 @@ class RoundProblem(BaseModel):
     tests: int = 0
     large_tests: int = 0
     can_validate: bool = False
+
+    def add_note(self, note: str) -> None:
+        """It stands first, and once."""
+        self.notes = list(dict.fromkeys([note, *self.notes]))
 
     @property
     def is_open(self) -> bool:
@@ -126,6 +130,7 @@ class Judgement(BaseModel):
     origin: Origin | None = None  # of the first of those
     position: int = 0  # of that one among the tests, from 1
     doubts: list[str] = []  # unconfirmed failures, in words that show no input
+    first_doubt: Doubt | None = Field(default=None, exclude=True)  # not stored
     detail: str = ""  # the compiler's lines, or why it was not judged
     revision: int = 0
     inputs: int = 0  # how many of the problem's cases it covers

@@ -6,9 +6,9 @@ from typing import Self
 
 from engine.common.concurrency import Report
 from engine.common.errors import Refusal
-from engine.common.texts import count
 from engine.core.kit import STUDENT, Part
 from engine.core.problem import Problem
+from engine.judge import wording
 from engine.judge.judge import Judge
 from engine.judge.tools.loaded_kit import LoadedKit, Patience, answers_of
 from engine.judge.tools.loaded_part import Boxes, LoadedPart, load_part
@@ -60,7 +60,7 @@ class OwnPrograms:
         )
         await second.run()
         if second.conclusion is None:
-            return first, f"It also agrees with your brute force on {count(second.search.tests.total(), 'input')}."
+            return first, wording.agrees_with_brute_force(second.search.tests.total())
         text = second.conclusion.finding.input
         if not self._problem_kit.can_validate:
             return second, None
@@ -72,4 +72,4 @@ class OwnPrograms:
             return third, None
         second.retest = first.retest
         agreed = third.search.has_passed(text)
-        return second, "The problem's references accept your solution here, so suspect the brute force." * agreed
+        return second, wording.SUSPECT_BRUTE_FORCE * agreed

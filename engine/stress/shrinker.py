@@ -3,14 +3,13 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from enum import StrEnum
 
 from engine.common.concurrency import Report
 from engine.common.errors import KitFault
 from engine.common.texts import count
 from engine.core.result import Verdict
 from engine.core.settings import SHRINK_TRIES
-from engine.judge.finding import Finding
+from engine.judge.finding import Finding, Minimality
 from engine.judge.judge import Judge
 from engine.judge.tokens import text_size
 from engine.judge.tools.format_client import FormatClient
@@ -31,18 +30,6 @@ _GENERATED_INPUTS = 600
 _GENERATED_SECONDS = 5
 # A time-out on the very edge of the limit would not repeat.
 _TIME_MARGIN = 1.25
-
-
-class Minimality(StrEnum):
-    LOCAL = "No single edit makes it smaller."
-    DEADLINE = "Shrinking stopped at the deadline, so a smaller input may exist."
-    FAULT = "Shrinking stopped at a fault in the kit, so a smaller input may exist."
-    UNSTEADY = "A smaller input failed too, but that could not be confirmed."
-    GENERATED = (
-        "It is the smallest failing input that the generator made. A format or validator would let it be shrunk."
-    )
-    UNREAD = "It was not shrunk, since its layout could not be guessed. That needs a format."
-    UNSHRUNK = "It was not shrunk. That needs a format or a validator."
 
 
 class _OutOfTime(Exception):

@@ -19,12 +19,12 @@ from engine.core.result import Outcome, Result
 from engine.core.settings import SHRINK_TRIES
 from engine.evidence.archive import write_zip
 from engine.evidence.record import Counts, Record
+from engine.judge import wording
 from engine.judge.judge import Judge
 from engine.judge.retest import Failure
 from engine.judge.solution import LoadedSolution
 from engine.judge.tools.loaded_kit import LoadedKit
 from engine.judge.tools.loaded_part import Boxes, load_part
-from engine.judge.wording import conclude
 from engine.kits.audition import require_samples_pass
 from engine.stress.graphs import graphs_of
 from engine.stress.own_programs import OwnPrograms
@@ -88,8 +88,8 @@ class _Run:
         order = self._order
         async with self._boxes:
             await self._load()
-            stress_test = await self._investigate()
-            result = await asyncio.to_thread(conclude, stress_test)
+            stress_test = await self._stress_test()
+            result = await asyncio.to_thread(stress_test.result)
             result.graphs = await graphs_of(self._judge, result.input) if order.wants_evidence else []
         result.seed, result.language = order.seed, self._judge.solution.program.language
         result.problem_title = order.problem.title if order.problem else None
@@ -109,8 +109,7 @@ class _Run:
     async def _load(self) -> None:
         order, problem = self._order, self._order.problem
         self._report("Compiling")
-        memory_mb = problem.memory_limit_mb if problem else None
-        compiling = LoadedSolution.load(self._boxes, order.solution, order.time_limit_seconds, memory_mb)
+        compiling = LoadedSolution.for_problem(self._boxes, order.solution, problem, order.time_limit_seconds)
         kit: LoadedKit | None = None
         if order.kit:
             solution, kit = await both(compiling, self._load_kit(order.kit))
@@ -119,7 +118,7 @@ class _Run:
             if written := await self._supply(Need.KIT):
                 kit = await self._load_kit(written)
             else:
-                self._caveats.append("No model could write references, so only your own programs were used.")
+                self._caveats.append(wording.ONLY_OWN_PROGRAMS)
         if kit and problem and order.checks_samples:
             await require_samples_pass(kit, problem.official_samples)
         if kit and order.is_strangers and order.input is not None and not kit.can_validate:
@@ -135,7 +134,7 @@ class _Run:
             kit = kit.ignoring_case()
         return await LoadedKit.load(self._boxes, kit.replaced_by(self._order.given))
 
-    async def _investigate(self) -> StressTest:
+    async def _stress_test(self) -> StressTest:
         order, judge = self._order, self._judge
         plan = Plan(
             seed=order.seed,
@@ -173,7 +172,7 @@ class _Run:
             return []
         if (proposal := await self._supply(Need.TARGETED_INPUTS)) is None:
             return []
-        self._caveats.append("The first search found nothing, so your code was sent to the model for test ideas.")
+        self._caveats.append(wording.SENT_TO_MODEL)
         with contextlib.suppress(Refusal, TimeoutError):
             async with asyncio.timeout((self._deadline - time.monotonic()) / 2):
                 for part in proposal.parts:

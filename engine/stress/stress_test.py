@@ -7,18 +7,19 @@ from typing import Protocol
 
 from engine.common.concurrency import Report
 from engine.common.errors import Refusal
-from engine.core.result import Verdict
+from engine.core.result import Result, Verdict
 from engine.core.settings import SHRINK_TRIES
-from engine.judge.finding import Disagreement, Doubt, Finding
+from engine.judge import rules, wording
+from engine.judge.finding import Disagreement, Doubt, Finding, Minimality, Retest
 from engine.judge.judge import Judge
 from engine.judge.rerun import confirm
-from engine.judge.retest import Failure, Retest, retest
+from engine.judge.retest import Failure, retest
 from engine.judge.tools.loaded_kit import Patience
 from engine.judge.tools.loaded_part import Boxes
 from engine.judge.undefined_behaviour import CheckedJudge
 from engine.stress.search.searcher import Searcher
 from engine.stress.search.stages import Given, Stage, plan
-from engine.stress.shrinker import Minimality, Shrinker
+from engine.stress.shrinker import Shrinker
 
 _TARGETED_SECONDS = 2
 
@@ -90,6 +91,22 @@ class StressTest:
         if not found and self.search.tests.total() and not self.search.is_complete:
             await self._search_targeted()
 
+    def result(self) -> Result:
+        """After `run`. It blocks while it reads a long input."""
+        kit, solution, search, conclusion = self.judge.kit, self.judge.solution, self.search, self.conclusion
+        if conclusion and (not self.disagreement or rules.survives_disagreement(conclusion.finding)):
+            result = wording.failure(conclusion.finding, kit, solution.program.language, conclusion.minimality)
+        elif self.disagreement:
+            result = wording.references_disagree(self.disagreement, kit)
+        else:
+            result = wording.none_found(search, kit)
+        result.warnings = wording.warnings(solution.executable)
+        result.tests_run, result.search_seconds = search.tests.total(), round(search.seconds, 3)
+        result.progress = wording.progress(self.retest, result)
+        if self.own_input and search.has_passed(self.own_input) and result.verdict is not Verdict.UB:
+            result.notes.append(wording.PASSES_OWN_INPUT)
+        return result
+
     async def _search_targeted(self) -> None:
         if self._helpers and (stages := await self._helpers.target()):
             self.is_targeted = True
@@ -106,7 +123,9 @@ class StressTest:
                         self.judge.solution.always_fresh = True
                     elif self._improves(concluded.finding):
                         self.conclusion = concluded
-                    if self.disagreement or (self.conclusion and _rank(self.conclusion.finding) == _BEST):
+                    if self.disagreement or (
+                        self.conclusion and rules.rank(self.conclusion.finding) == rules.BEST_RANK
+                    ):
                         break
         except Disagreement as disagreement:
             self.disagreement = disagreement
@@ -133,7 +152,7 @@ class StressTest:
         return [Given(name, texts) for name, texts in given.items() if texts]
 
     def _improves(self, finding: Finding) -> bool:
-        return self.conclusion is None or _rank(finding) > _rank(self.conclusion.finding)
+        return self.conclusion is None or rules.rank(finding) > rules.rank(self.conclusion.finding)
 
     async def _conclude(self, finding: Finding) -> Conclusion:
         judge = self._checked if self._checked and finding.verdict is Verdict.UB else self.judge
@@ -176,11 +195,3 @@ class StressTest:
         if confirmed.doubt is Doubt.ONE_REFERENCE and self._helpers and await self._helpers.add_reference():
             return await confirm(self.judge, self._checked, finding)
         return confirmed
-
-
-_BEST = 3
-
-
-def _rank(finding: Finding) -> int:
-    """A confirmed failure beats undefined behaviour, which beats any suspicion."""
-    return 1 if finding.doubt else 2 if finding.verdict is Verdict.UB else _BEST

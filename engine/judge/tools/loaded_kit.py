@@ -2,14 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from engine.common.concurrency import together
 from engine.common.texts import clip
-from engine.core.kit import STUDENT, Comparison, Kit, Part
+from engine.core.kit import ORGANISER, STUDENT, Comparison, Kit, Part
 from engine.judge.diagnosis import describe_ending, raised_exception
+from engine.judge.finding import SAMPLE, Source
 from engine.judge.tokens import same_tokens
 from engine.judge.tools.format_client import Checked, FormatClient
 from engine.judge.tools.loaded_part import PACKAGE_REFERENCES, Boxes, LoadedPart, Tool, load_part
@@ -70,14 +71,25 @@ class LoadedKit:
         return bool(self.formats or self.validators)
 
     @property
+    def source(self) -> Source:
+        """Who wrote its first reference."""
+        return next((source_of(each.part) for each in self.parts if each.part.references), Source.MODEL)
+
+    @property
     def is_trusted(self) -> bool:
-        """Whether the first reference is a person's, whose answer needs no second."""
-        return next((each.part.model is None for each in self.parts if each.part.references), False)
+        """Whether the first reference is a person's."""
+        return self.source is not Source.MODEL
 
     @property
     def is_students(self) -> bool:
         """Whether the answers come from a brute force that was sent with the solution."""
-        return self.references[0].part.name == STUDENT
+        return self.source is Source.STUDENT
+
+    def sources_of(self, labels: Iterable[str]) -> list[Source]:
+        """Who gave these answers. A round's stored answer may outlive its reference, and then counts as the kit's."""
+        parts = [each.part for each in reversed(self.parts)]
+        known = {part.label(reference): source_of(part) for part in parts for reference in part.references}
+        return [Source.SAMPLE if label == SAMPLE else known.get(label, self.source) for label in labels]
 
     @property
     def data(self) -> Kit:
@@ -121,6 +133,12 @@ class LoadedKit:
         """Return, for each attempt, the ruling of each comparison."""
         by_comparer = await together(compare(comparer, attempts) for comparer in self.comparers)
         return [list(rulings) for rulings in zip(*by_comparer, strict=True)]
+
+
+def source_of(part: Part) -> Source:
+    if part.model is not None:
+        return Source.MODEL
+    return {STUDENT: Source.STUDENT, ORGANISER: Source.ORGANISER}.get(part.name, Source.TRUSTED)
 
 
 async def _validate(validator: Tool, texts: list[str]) -> list[Checked]:

@@ -42,7 +42,7 @@ class Tool:
 
     @property
     def label(self) -> str:
-        return self.program.name if self.trusted else f"{self.part.name}/{self.program.name}"
+        return self.part.label(self.program)
 
     async def run_all(self, calls: Sequence[Call], limits: Limits) -> list[Run]:
         """Raises KitFault if the program hits a limit, since it would then hit it on every call."""

@@ -25,7 +25,7 @@ class Previews:
         """Every trusted reference is asked, or else the first of a model's."""
         self._references = [each for each in references if each.trusted] or list(references[:1])
         self._drivers: dict[Tool, Executable] = {}
-        self._usable = all(each.executable.language.warm for each in self._references)
+        self._usable = bool(references) and all(each.executable.language.warm for each in self._references)
 
     def suits(self, texts: Sequence[str]) -> bool:
         return self._usable and sum(len(text) <= _LONGEST_INPUT for text in texts) >= _FEWEST_INPUTS

@@ -1,0 +1,40 @@
+"""The solution in its box, and the wording of results, as they were before the rules of evidence had one place."""
+
+from typing import NamedTuple, Self
+
+from engine.core.program import Program
+from engine.core.result import Result, Verdict
+from engine.judge import rules, wording
+from engine.judge.finding import Doubt, Finding, Minimality, Source
+from engine.judge.judge import Judge
+from engine.judge.solution import LoadedSolution
+from engine.judge.tools.loaded_part import Boxes
+from engine.stress.stress_test import StressTest
+from sandbox import Run
+
+
+class Breach(NamedTuple):
+    verdict: Verdict
+    what: str
+    doubt: Doubt | None = None
+
+
+class Contestant(LoadedSolution):
+    @classmethod
+    async def load(cls, boxes: Boxes, program: Program, seconds: float | None, memory_mb: int | None) -> Self:
+        box = await boxes.open()
+        return cls(program, box, await program.build(box, "solution"), seconds, memory_mb)
+
+    def breach(self, run: Run) -> Breach:
+        symptom = self.symptom(run)
+        decision = rules.decide(rules.Facts(symptom, answered_by=[Source.TRUSTED], kit_by=Source.TRUSTED))
+        assert decision
+        return Breach(decision.verdict, self.describe(symptom, run), decision.doubt)
+
+
+def conclude(investigation: StressTest) -> Result:
+    return investigation.result()
+
+
+def failure(trial: Judge, finding: Finding, minimality: Minimality | None) -> Result:
+    return wording.failure(finding, trial.kit, trial.solution.program.language, minimality)

@@ -1,0 +1,20 @@
+"""Kinds of problem: how a solution is wrapped, fed and read. To add one, write its module and list it here."""
+
+from engine.common.errors import Refusal
+from engine.core.problem import Problem
+from engine.judge.kinds.kind import ProblemKind
+from engine.judge.kinds.stdin import Stdin
+
+# The first that suits a problem is used.
+KINDS: list[type[ProblemKind]] = [
+    Stdin,
+]
+
+
+def kind_of(problem: Problem | None) -> ProblemKind:
+    """Raises Refusal if no kind suits it."""
+    for kind in KINDS:
+        if kind.suits(problem):
+            return kind(problem)
+    assert problem
+    raise Refusal(problem.why_unsupported)
