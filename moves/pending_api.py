@@ -1,6 +1,8 @@
 from moves.table import NAMES
 
 NAMES |= {
+    "bot.discord_bot:log": "bot.discord_bot.connection",
+    "bot.telegram_bot:log": "bot.telegram_bot.connection",
     "bot.cli:doctor": "bot.cli.checkup",
     "bot.cli:problem": "bot.cli.problems",
     "bot.cli:Json": "bot.cli.options",

@@ -6,9 +6,7 @@ import typer
 
 from bot.chat.excerpts import printable
 from bot.cli import terminal
-from bot.cli.options import (
-    fail,
-)
+from bot.cli.options import fail
 from engine import Refusal, Settings
 from engine.operations import Check, checks
 

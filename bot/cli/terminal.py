@@ -39,7 +39,10 @@ def render_problem(problem: Problem) -> str:
 
 @contextmanager
 def status_line() -> Iterator[Report]:
-    """Show progress on standard error: as one changing line in a terminal, and otherwise a line a step."""
+    """Show progress on standard error: as one changing line in a terminal, and otherwise a line a step.
+
+    A status is a step, which a colon may part from figures that keep changing.
+    """
     console = Console(stderr=True)
     if console.is_terminal:
         with console.status("") as status:

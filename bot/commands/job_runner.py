@@ -27,7 +27,10 @@ class JobRunner:
         return job
 
     async def follow(self, turn: Turn, job: Job) -> tuple[Result, list[str]]:
-        """Return the result, and the notice of what a model is sent if this user has yet to see it."""
+        """Return the result, and the notice of what a model is sent if this user has yet to see it.
+
+        It is about their privacy, so they see it again after any change to it.
+        """
         notice, groups = provider_notice(self._engine.settings), self._engine.groups
         news = [notice] if notice and (await groups.member(turn.user)).told != notice else []
         if news:

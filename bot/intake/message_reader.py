@@ -7,14 +7,7 @@ from dataclasses import replace
 from bot.chat.roles import PROGRAM_ROLES, Role, Source
 from bot.chat.uploads import Upload
 from bot.intake.drafts import Draft
-from bot.intake.message_text import (
-    NUMBERS,
-    is_code,
-    is_long,
-    named_link,
-    split_input,
-    without_outputs,
-)
+from bot.intake.message_text import NUMBERS, is_code, is_long, named_link, split_input, without_outputs
 from engine import ProblemSource, Refusal
 from engine.common.texts import MAX_FILE_BYTES, check_size
 from engine.jobs.intake import (

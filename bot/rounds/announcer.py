@@ -96,9 +96,9 @@ class Announcer:
             await self._post(contest, "warning", str(played.ends_at), news.ten_minutes_left(contest, now))
         for each in played.open_problems:
             subject, wanted = f"revision {each.number}", str(each.wanted)
-            if subject not in said:
+            if subject not in played.said:
                 await self._notifier.note(contest, subject, str(each.revision))
-            if said[subject] != wanted:
+            if played.said[subject] != wanted:
                 await self._post(contest, subject, wanted, news.rejudging(contest, played.letter(each.number)))
 
     async def _after_coding(self, contest: Contest) -> None:

@@ -3,7 +3,6 @@
 from bot.chat.reply import Block, Button, Moment, Reply
 from bot.rounds.replies.news import title
 from engine.common.texts import clip, count
-from engine.judge.wording import VERDICT_NAMES
 from engine.rounds import Contest, Hack, Origin, Phase, Readiness, RoundProblem, Status, Submission
 
 _ORIGINS = {
@@ -35,7 +34,7 @@ def headline(submission: Submission) -> str:
     if judged.status is Status.PASSED:
         return f"✅ Passed {count(judged.passed, 'test')}"
     if judged.verdict and judged.origin:
-        return f"❌ {VERDICT_NAMES[judged.verdict]} on test {judged.position}{_ORIGINS.get(judged.origin, '')}"
+        return f"❌ {judged.verdict.full_name} on test {judged.position}{_ORIGINS.get(judged.origin, '')}"
     return "🛠️ It does not compile" if judged.status is Status.COMPILE_ERROR else "⚠️ Not judged"
 
 
