@@ -18,7 +18,7 @@ from engine.models.client import Models
 from engine.problems.contests import Contests
 from engine.problems.fetcher import Fetcher
 from engine.problems.finder import Pause, ProblemFinder
-from engine.problems.transcriber import Transcriber
+from engine.problems.readers.transcriber import Transcriber
 from sandbox import Backend, SandboxUnavailable, connect
 from storage import Database
 

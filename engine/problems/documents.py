@@ -6,16 +6,17 @@ from engine.common.errors import Refusal
 from engine.common.texts import MAX_PAGE_BYTES, check_size
 from engine.core.problem import Problem
 from engine.core.request import is_json
-from engine.problems.links import Judge, Link
-from engine.problems.pages import parse_page
-from engine.problems.parsed import FIGURE_MARK, SEND_STATEMENT, Reading
+from engine.problems.parsed import FIGURE_MARK, SEND_STATEMENT
 from engine.problems.pasted import letter_of, parse_text
-from engine.problems.payloads import parse_json
+from engine.problems.readers.pages import parse_page
+from engine.problems.readers.payloads import parse_json
+from engine.problems.readers.reading import Reading
+from engine.problems.sites.site import ProblemLink
 
 _HTML = re.compile(r"<(?:!doctype html|html|body|div)\b", re.IGNORECASE)
 
 
-def parse_document(document: str, link: Link | None = None, index: str | None = None) -> Reading:
+def parse_document(document: str, link: ProblemLink | None = None, index: str | None = None) -> Reading:
     check_size("The statement", len(document), MAX_PAGE_BYTES)
     document = document.replace(FIGURE_MARK, "")
     if "Snapshot-Content-Location:" in document[:1000]:
@@ -33,13 +34,11 @@ def parse_document(document: str, link: Link | None = None, index: str | None = 
     return reading
 
 
-def wanted_letter(link: Link | None) -> str | None:
+def wanted_letter(link: ProblemLink | None) -> str | None:
     """Which problem of a whole contest the link names."""
-    if link and link.index and link.judge in (Judge.CODEFORCES, Judge.ATCODER):
-        return link.index.rpartition("_")[2].upper()
-    return None
+    return link.site.letter(link.index) if link and link.site and link.index else None
 
 
-def read_document(document: str, link: Link | None = None, index: str | None = None) -> Problem:
+def read_document(document: str, link: ProblemLink | None = None, index: str | None = None) -> Problem:
     """Return the problem without its figures."""
     return parse_document(document, link, index).finish(link)

@@ -1,4 +1,4 @@
-"""Requests to judges: known hosts only, over HTTPS, redirects included, within limits of size, time and rate."""
+"""Requests to sites: known hosts only, over HTTPS, redirects included, within limits of size, time and rate."""
 
 import re
 import time
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from engine.common.concurrency import Report, SharedWork
-from engine.problems.links import judge_of
+from engine.problems.sites import site_of
 
 if TYPE_CHECKING:
     import httpx
@@ -19,7 +19,7 @@ _KEPT_BYTES = 32 << 20
 
 
 class Kind(NamedTuple):
-    """Each kind of request has its own pace on each judge."""
+    """Each kind of request has its own pace on each site."""
 
     name: str
     most_bytes: int
@@ -28,12 +28,12 @@ class Kind(NamedTuple):
 
 
 PAGE = Kind("page", 4 << 20, 15, 2)
-CONTEST = Kind("contest", 8 << 20, 6, 2)  # Codeforces allows its API one call in two seconds
+CONTEST = Kind("contest", 8 << 20, 6, 2)  # the strictest API allows one call in two seconds
 FIGURE = Kind("figure", 2 << 20, 8, 0.2)
 
 
 class NotFetched(Exception):
-    """The message follows the judge's name."""
+    """The message follows the site's name."""
 
 
 def is_allowed(url: str) -> bool:
@@ -41,7 +41,7 @@ def is_allowed(url: str) -> bool:
         parts = urlsplit(url)
     except ValueError:
         return False
-    return parts.scheme == "https" and bool(re.fullmatch(r"[a-z0-9.-]+", parts.netloc) and judge_of(parts.netloc))
+    return parts.scheme == "https" and bool(re.fullmatch(r"[a-z0-9.-]+", parts.netloc) and site_of(parts.netloc))
 
 
 class Fetcher:
@@ -81,7 +81,7 @@ class Fetcher:
             del self._kept[next(iter(self._kept))]
 
     async def _wait_turn(self, url: str, kind: Kind) -> None:
-        key, now = (judge_of(urlsplit(url).netloc), kind), time.monotonic()
+        key, now = (site_of(urlsplit(url).netloc), kind), time.monotonic()
         turn = max(now, self._next_turn.get(key, 0))
         if turn - now > _LONGEST_WAIT_SECONDS:
             raise NotFetched("has been asked for too many pages just now")

@@ -1,6 +1,6 @@
 """Find the problem that a request names.
 
-A link means, in this order: the operator's kit, a moderator's kit, a moderator's statement, the judge's page, a
+A link means, in this order: the operator's kit, a moderator's kit, a moderator's statement, the site's page, a
 member's statement. What moderators and members give holds only in their scope: one server, group or private chat.
 """
 
@@ -19,9 +19,10 @@ from engine.core.request import ProblemSource
 from engine.models.budget import Payer
 from engine.problems.contests import Contests
 from engine.problems.fetcher import Fetcher
-from engine.problems.links import Judge, Link, parse_link
+from engine.problems.links import parse_link
 from engine.problems.parsed import SeveralProblems
-from engine.problems.transcriber import Transcriber
+from engine.problems.readers.transcriber import Transcriber
+from engine.problems.sites.site import ProblemLink
 from storage import Database
 
 _FROM_A_MEMBER = "The statement is one that a member sent for this link. A moderator can change it with /kit bind."
@@ -126,7 +127,7 @@ class ProblemFinder:
         await self._database.trusted_kits.delete(_kit_key(url, scope))
 
     async def rebind(self, url: str, scope: str, problem: Problem | None) -> None:
-        """Set what the link means in this scope. With no problem, it means the judge's page again."""
+        """Set what the link means in this scope. With no problem, it means the site's page again."""
         if problem:
             await self._database.bindings.put(
                 f"{url} {scope}", Binding(problem=problem, by_moderator=True).model_dump_json()
@@ -139,24 +140,24 @@ class ProblemFinder:
         keys = [key for table in tables for key in await table.keys(f"{url} ")]
         return list(dict.fromkeys(key.removeprefix(f"{url} ") for key in keys))
 
-    async def _linked(self, link: Link, scope: str | None) -> Entry:
+    async def _linked(self, link: ProblemLink, scope: str | None) -> Entry:
         stored = scope and await self._database.bindings.get(f"{link.url} {scope}")
         binding = Binding.model_validate_json(stored) if stored else None
         if binding and binding.by_moderator:
             return Entry(binding.problem)
-        # Codeforces has refused once and nearly always will. Another judge may only have been down.
-        if binding and link.judge is Judge.CODEFORCES and not await self._database.problems.get(link.url):
+        # A site that turns bots away has refused once, and will again. Another may only have been down.
+        if binding and link.site and link.site.turns_bots_away and not await self._database.problems.get(link.url):
             return Entry(binding.problem, caveats=[_FROM_A_MEMBER])
         try:
             return Entry(await self._fetched(link))
         except StatementNeeded:
             if binding:
                 return Entry(binding.problem, caveats=[_FROM_A_MEMBER])
-            # Judges hide a running contest's problems, and its page would be of no use.
+            # Sites hide a running contest's problems, and its page would be of no use.
             await self._contests.require_over(Problem(title="", statement="", link=link.url))
             raise
 
-    async def _fetched(self, link: Link) -> Problem:
+    async def _fetched(self, link: ProblemLink) -> Problem:
         from engine.problems.loader import fetch_problem
 
         if stored := await self._database.problems.get(link.url):

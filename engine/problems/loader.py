@@ -12,37 +12,34 @@ from engine.core.problem import MAX_PICTURES, Picture, Problem
 from engine.models.budget import Payer
 from engine.problems.documents import parse_document, wanted_letter
 from engine.problems.fetcher import FIGURE, PAGE, Fetcher, NotFetched
-from engine.problems.links import EXAMPLE_LINK, Judge, Link
-from engine.problems.parsed import SEND_STATEMENT, Reading
-from engine.problems.pdf import is_pdf
-from engine.problems.printed import read_pdf
-from engine.problems.transcriber import Transcriber
-
-_ADDRESSES = {
-    Judge.CODEFORCES: "{url}?locale=en",
-    Judge.ATCODER: "{url}?lang=en",
-    Judge.CODECHEF: "https://www.codechef.com/api/contests/PRACTICE/problems/{index}",
-}
+from engine.problems.links import EXAMPLE_LINK
+from engine.problems.parsed import SEND_STATEMENT
+from engine.problems.readers.pdf import is_pdf
+from engine.problems.readers.printed import read_pdf
+from engine.problems.readers.reading import Reading
+from engine.problems.readers.transcriber import Transcriber
+from engine.problems.sites import SITES, USUAL_SITE
+from engine.problems.sites.site import ProblemLink
 
 
-async def fetch_problem(fetcher: Fetcher, link: Link) -> Problem:
+async def fetch_problem(fetcher: Fetcher, link: ProblemLink) -> Problem:
     """Only an address that we built ourselves is requested. A browser check is reported, never worked round."""
-    if link.judge is None:
-        known = ", ".join(Judge)
+    if (site := link.site) is None:
+        known = ", ".join(each.name for each in SITES)
         raise StatementNeeded(f"I fetch only from {known}, and this link is on {link.host}. {SEND_STATEMENT}")
     if link.index is None:
         raise Refusal(f"That link does not name one problem. Send one like {EXAMPLE_LINK}")
     try:
-        page = await fetcher.get(_ADDRESSES.get(link.judge, "{url}").format(url=link.url, index=link.index), PAGE)
+        page = await fetcher.get(site.page_address(link), PAGE)
     except NotFetched as cause:
-        raise StatementNeeded(f"{link.judge} {cause}. {SEND_STATEMENT}") from None
+        raise StatementNeeded(f"{site.name} {cause}. {SEND_STATEMENT}") from None
     try:
         reading = await asyncio.to_thread(parse_document, decode("The page", page, len(page)), link)
     except Refusal:
         reading = None
-    # A browser check or a sign-in page can come with status 200, so only the judge's own markup counts.
-    if reading is None or reading.judge is not link.judge or not reading.problem.statement:
-        raise StatementNeeded(f"{link.judge} did not let me read that page. {SEND_STATEMENT}")
+    # A browser check or a sign-in page can come with status 200, so only the site's own markup counts.
+    if reading is None or reading.site != site or not reading.problem.statement:
+        raise StatementNeeded(f"{site.name} did not let me read that page. {SEND_STATEMENT}")
     try:
         return await with_figures(fetcher, reading, link)
     except Refusal as refusal:
@@ -50,7 +47,12 @@ async def fetch_problem(fetcher: Fetcher, link: Link) -> Problem:
 
 
 async def read_files(
-    files: tuple[bytes, ...], link: Link | None, index: str | None, reader: Transcriber, payer: Payer, report: Report
+    files: tuple[bytes, ...],
+    link: ProblemLink | None,
+    index: str | None,
+    reader: Transcriber,
+    payer: Payer,
+    report: Report,
 ) -> Reading:
     """Read one PDF, or screenshots in their order."""
     check_size("The PDF or set of pictures", sum(map(len, files)), MAX_FILE_BYTES)
@@ -69,8 +71,8 @@ async def read_files(
     return reading
 
 
-async def with_figures(fetcher: Fetcher, reading: Reading, link: Link | None) -> Problem:
-    base = source.url if (source := link or reading.link) else "https://codeforces.com/"
+async def with_figures(fetcher: Fetcher, reading: Reading, link: ProblemLink | None) -> Problem:
+    base = source.url if (source := link or reading.link) else f"https://{USUAL_SITE.domain}/"
     addresses = list(dict.fromkeys(figure.address for figure in reading.figures))[:MAX_PICTURES]
     pictures = dict(zip(addresses, await together(_figure(fetcher, base, each) for each in addresses), strict=True))
     return reading.finish(link, [pictures.get(figure.address) for figure in reading.figures])
@@ -80,10 +82,9 @@ async def _figure(fetcher: Fetcher, base: str, address: str) -> Picture | None:
     try:
         if address.startswith("data:"):
             return Picture.from_bytes(base64.b64decode(address.partition(",")[2]))
-        # A page that was saved with its files keeps their names, which on Codeforces are enough.
-        if named := re.search(r"(?:_files|espresso\.codeforces\.com)/([0-9a-f]{40}\.\w+)$", address):
-            address = f"https://espresso.codeforces.com/{named[1]}"
-        elif not address or "_files/" in address:
+        if own := next(filter(None, (site.figure_address(address) for site in SITES)), None):
+            address = own
+        elif not address or "_files/" in address:  # it is in the folder that a browser saved beside the page
             return None
         return Picture.from_bytes(await fetcher.get(urljoin(base, address), FIGURE))
     except (NotFetched, ValueError):

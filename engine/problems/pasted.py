@@ -1,4 +1,4 @@
-"""A statement as plain text: copied from a judge's page, or typed."""
+"""A statement as plain text: copied from a site's page, or typed."""
 
 import re
 

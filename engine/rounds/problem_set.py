@@ -96,8 +96,8 @@ async def _open(context: RoundContext, name: str, source: ProblemSource, group: 
 def _indexes(statement: ProblemSource) -> list[str]:
     """The letters of a whole contest, or none if it is anything else."""
     from engine.problems.documents import parse_document  # their libraries are slow to import
-    from engine.problems.pdf import is_pdf
-    from engine.problems.printed import read_pdf
+    from engine.problems.readers.pdf import is_pdf
+    from engine.problems.readers.printed import read_pdf
 
     with contextlib.suppress(Refusal):  # reading it in earnest reports that
         try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.common.errors import Refusal
 from engine.common.texts import MAX_FILE_BYTES, MAX_PICTURE_BYTES, MAX_SOURCE_BYTES, read_bytes, read_text
 from engine.core.problem import MAX_PICTURES, Picture
-from engine.problems.pdf import draw_pages, page_texts
+from engine.problems.readers.pdf import draw_pages, page_texts
 
 _MOST_INCLUDED = 20
 _GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"

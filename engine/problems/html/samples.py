@@ -4,7 +4,7 @@ from bs4 import Tag
 from bs4.element import NavigableString, PreformattedString
 
 from engine.core.problem import Sample
-from engine.problems.markup import is_inside, preformatted
+from engine.problems.html.markup import is_inside, preformatted
 from engine.problems.pasted import EXAMPLES, INPUT, OUTPUT, SAMPLE_INPUT, split_samples
 
 
@@ -21,7 +21,7 @@ def guess_samples(root: Tag) -> list[Sample]:
 
 
 def _from_blocks_with_labels(root: Tag) -> list[Sample]:
-    """As on SPOJ, where "Input:" and "Output:" stand inside the block."""
+    """Some sites put "Input:" and "Output:" inside the block."""
     blocks = [
         block
         for block in root.find_all("pre")

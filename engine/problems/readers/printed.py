@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 from engine.common.errors import Refusal
 from engine.core.problem import MAX_PICTURES, Picture
-from engine.problems.links import LINK, known_link
-from engine.problems.parsed import Reading, SeveralProblems
+from engine.problems.links import LINK, first_known_link
+from engine.problems.parsed import SeveralProblems
 from engine.problems.pasted import parse_text
-from engine.problems.pdf import draw_pages, page_texts
+from engine.problems.readers.pdf import draw_pages, page_texts
+from engine.problems.readers.reading import Reading
+from engine.problems.sites import SITES
 
 _HEADING = re.compile(
     r"\A\s*(?:.*\n){0,3}?(?:Problem|Задача) (?P<booklet>[A-Z]\d?)\b[.: ]*\n?(?P<name>.*)"
     r"|^(?P<printed>[A-Z]\d{0,2})\. .*(?=\n+(?:time limit per test|ограничение по времени))",
     re.MULTILINE,
 )
+_FOOTERS = [f"^{re.escape(site.footer)}(?s:.*)" for site in SITES if site.footer]
 _NOISE = re.compile(
-    r"\^\{(?:Copy|Скопировать)\}|^.*intentionally (?:left )?blank.*$|^Codeforces \(c\) Copyright(?s:.*)|^https?://\S+$",
+    "|".join([r"\^\{(?:Copy|Скопировать)\}", r"^.*intentionally (?:left )?blank.*$", *_FOOTERS, r"^https?://\S+$"]),
     re.MULTILINE,
 )
 
@@ -55,6 +58,6 @@ def read_pdf(pdf: bytes, index: str | None) -> tuple[Reading | None, list[Pictur
     problem = parse_text(text, copied=False) if text.strip() else None
     if problem is None or not (problem.samples or problem.interactive):
         return None, pictures
-    link = next(filter(None, map(known_link, LINK.findall(pages[start.page].partition("\n")[0]))), None)
+    link = first_known_link(LINK.findall(pages[start.page].partition("\n")[0]))
     problem = problem.model_copy(update={"pictures": pictures, "samples_read_by": "a parser of the PDF's text"})
-    return Reading(problem, judge=link.judge if link else None, link=link, index=letter or None), pictures
+    return Reading(problem, site=link.site if link else None, link=link, index=letter or None), pictures

@@ -86,7 +86,7 @@ def _spell(line: Line) -> str:
 
 
 def _sidebar_start(glyphs: list[Glyph]) -> float:
-    """Codeforces centres a problem's limits over its text, which shows where that column ends."""
+    """A printed page may centre a problem's limits over its text, which shows where that column ends."""
     found = re.search(_CENTRED, "".join(glyph.text for glyph in glyphs))
     if found is None:
         return math.inf

@@ -13,8 +13,8 @@ from engine.models.budget import Payer, Purpose
 from engine.models.client import Models
 from engine.models.provider import Question
 from engine.models.replies import Reply
-from engine.problems.parsed import Reading
 from engine.problems.pasted import letter_of
+from engine.problems.readers.reading import Reading
 from storage import Documents
 
 

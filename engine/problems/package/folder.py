@@ -14,7 +14,7 @@ from engine.core.kit import Comparison, Kit, Part, TrustedKit
 from engine.core.problem import Problem, Sample
 from engine.core.program import Program, languages_of
 from engine.core.request import ProblemSource
-from engine.problems.package_statement import read_statement
+from engine.problems.package.statement import read_statement
 
 _OTHER_LANGUAGES = (".viva", ".sh", ".hs", ".cs", ".kt", ".pl", ".rb", ".js", ".pas", ".ml", ".scala", ".php")
 _MOST_ALIASES = 10

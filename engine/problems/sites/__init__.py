@@ -1,0 +1,18 @@
+"""The online judges that we know. Each is one module with a subclass of `Site`, and one line in `SITES`."""
+
+from engine.problems.sites import atcoder, codechef, codeforces, cses, kattis
+from engine.problems.sites.site import Site
+
+# They are asked in this order whether a page is theirs, and users see them listed in it.
+SITES: tuple[Site, ...] = (
+    codeforces.Codeforces(),
+    atcoder.AtCoder(),
+    cses.Cses(),
+    kattis.Kattis(),
+    codechef.CodeChef(),
+)
+USUAL_SITE = SITES[0]  # where most users are
+
+
+def site_of(host: str) -> Site | None:
+    return next((site for site in SITES if f".{host}".endswith(f".{site.domain}")), None)

@@ -1,0 +1,163 @@
+"""Codeforces, with its gym and groups."""
+
+import json
+import re
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from engine.common.errors import Refusal
+from engine.core.problem import Problem, Sample, says_interactive
+from engine.problems.parsed import Figure, Parsed, SeveralProblems
+from engine.problems.sites.site import ContestState, ProblemLink, Site
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+    from engine.problems.html.page import Page
+
+_PATH = re.compile(
+    r"/(?:(?P<group>group/\w+/)?(?P<kind>contest|gym)/(?P<contest>\d+)/problem"
+    r"|problemset/(?P<set>problem|gymProblem)/(?P<listed>\d+))/(?P<index>\w{1,8})",
+    re.ASCII,
+)
+_NAME = re.compile(r"(?P<prefix>cf-?)?(?P<contest>[1-9][0-9]{0,5})[/-]?(?P<index>[a-z][1-9]?)", re.I | re.A)
+_CONTEST = re.compile(r"(/group/\w+)?/(contest|gym)/\d+(?=/(submit|standings|status)|/?$)")
+# A virtual participant is shown a running contest that ended long ago.
+_PHASES = {
+    "over": "Finished|Virtual [Pp]articipation|Виртуальное участие|Закончено|Завершено",
+    "running": "is running|Соревнование ид[её]т",
+}
+
+
+class Codeforces(Site):
+    name = "Codeforces"
+    domain = "codeforces.com"
+    example_link = "https://codeforces.com/contest/1790/problem/E"
+    index_is_letter = True
+    turns_bots_away = True
+    forbids_help_in_contests = True
+    footer = "Codeforces (c) Copyright"
+
+    def link(self, host: str, path: str, query: str) -> ProblemLink | None:
+        if not (found := _PATH.fullmatch(path)):
+            return None
+        kind = found["kind"] or ("gym" if found["set"] == "gymProblem" else "contest")
+        contest, index = found["contest"] or found["listed"], found["index"].upper()
+        url = f"https://{host}/{found['group'] or ''}{kind}/{contest}/problem/{index}"
+        return ProblemLink(url, host, self, index, contest)
+
+    def expand_name(self, word: str, is_whole_text: bool) -> str | None:
+        """Words such as "2D", "256M" and "1000b" could name problems, so a name needs two of three signs.
+
+        It is the whole text, it is in capitals, and its number and letter are usual ones.
+        """
+        if not (found := _NAME.fullmatch(word)):
+            return None
+        number, index = int(found["contest"]), found["index"].upper()
+        if found["prefix"] or sum((is_whole_text, word.isupper(), number >= 100 and index < "I")) >= 2:
+            return f"https://codeforces.com/{'gym' if number >= 100_000 else 'contest'}/{number}/problem/{index}"
+        return None
+
+    def same_problem(self, one: ProblemLink, other: ProblemLink) -> bool:
+        return (one.contest, one.index) == (other.contest, other.index)
+
+    def letter(self, index: str) -> str:
+        return index.rpartition("_")[2].upper()
+
+    def page_address(self, link: ProblemLink) -> str:
+        return f"{link.url}?locale=en"
+
+    def recognises(self, page: "Page") -> bool:
+        return bool(_bodies(page))
+
+    def read_page(self, page: "Page", letter: str | None) -> Parsed:
+        """`letter` must match on a single problem's page too."""
+        found = {_index(body): body for body in _bodies(page)}
+        if letter is None and len(found) > 1:
+            raise SeveralProblems("page", found)
+        if letter is not None and letter.upper() not in found:
+            raise Refusal(f"That page holds problem {', '.join(found)}, not {letter}. Send the page of {letter}.")
+        letter = letter.upper() if letter else next(iter(found))
+        problem, figures = _parse(found[letter].extract())
+        said = " ".join(phase.get_text() for phase in page.soup.select(".contest-state-phase, .contest-state-regular"))
+        phase = next((name for name, words in _PHASES.items() if re.search(words, said)), None)
+        return Parsed(problem.model_copy(update={"contest_phase": phase}), figures, _own_address(page, letter), letter)
+
+    def figure_address(self, address: str) -> str | None:
+        """A page that was saved with its files keeps their names, which are enough."""
+        named = re.search(r"(?:_files|espresso\.codeforces\.com)/([0-9a-f]{40}\.\w+)$", address)
+        return f"https://espresso.codeforces.com/{named[1]}" if named else None
+
+    def contest_address(self, link: ProblemLink) -> str | None:
+        if "/group/" in link.url:  # no public list has a group's contests
+            return None
+        return f"https://codeforces.com/api/contest.list?gym={str('/gym/' in link.url).lower()}"
+
+    def read_contest(self, answer: bytes, link: ProblemLink, now: float) -> ContestState | None:
+        try:
+            number = int(link.contest or "")
+            contest = next(each for each in json.loads(answer)["result"] if each["id"] == number)
+            start = contest.get("startTimeSeconds")
+            ends_at = datetime.fromtimestamp(start + contest["durationSeconds"], UTC) if start else None
+            return ContestState(contest["phase"] in ("BEFORE", "CODING"), ends_at)
+        except (KeyError, TypeError, ValueError, StopIteration):
+            return None
+
+
+def _own_address(page: "Page", letter: str) -> list[str]:
+    """The contest's menu and sidebar name it. Other links, such as a notice of a coming round, do not count."""
+    for anchor in page.soup.select(".second-level-menu a[href], #sidebar th a[href]"):
+        if found := _CONTEST.search(str(anchor["href"])):
+            return [f"https://codeforces.com{found[0]}/problem/{letter}"]
+    return []
+
+
+def _bodies(page: "Page") -> list["Tag"]:
+    headers = [limit.parent for limit in page.soup.select(".header > .time-limit")]
+    return [header.parent for header in headers if header and header.parent and header.select_one(".title")]
+
+
+def _header_text(body: "Tag", name: str) -> str:
+    element = body.select_one(f".header > .{name}")
+    if element is None:
+        return ""
+    for label in element.select(".property-title"):
+        label.decompose()
+    return " ".join(element.get_text().split())
+
+
+def _index(body: "Tag") -> str:
+    return _header_text(body, "title").partition(".")[0].upper()
+
+
+def _number(text: str) -> float | None:
+    found = re.search(r"\d+(?:[.,]\d+)?", text)
+    return float(found[0].replace(",", ".")) if found else None
+
+
+def _parse(body: "Tag") -> tuple[Problem, list[Figure]]:
+    from engine.problems.html.markup import plain_text, preformatted, simplify  # slow to import
+
+    title = _header_text(body, "title")
+    seconds, megabytes = (_number(_header_text(body, name)) for name in ("time-limit", "memory-limit"))
+    streams = [_header_text(body, name).lower() for name in ("input-file", "output-file")]
+    inputs, outputs = (body.select(f".sample-test .{side} pre") for side in ("input", "output"))
+    samples = [
+        Sample(input=preformatted(given), output=preformatted(wanted))
+        for given, wanted in zip(inputs, outputs, strict=False)
+    ]
+    sections = {heading.get_text().strip() for heading in body.select(".section-title")}
+    for part in body.select(".header, .sample-tests"):
+        part.extract()
+    simplify(body)
+    statement, figures = plain_text(body)
+    problem = Problem(
+        title=title,
+        statement=statement,
+        samples=samples,
+        time_limit_seconds=seconds,
+        memory_limit_mb=int(megabytes) if megabytes else None,
+        interactive=bool(sections & {"Interaction", "Протокол взаимодействия"}) or says_interactive(statement),
+        uses_files=any(stream and not re.search("standard|std|стандарт", stream) for stream in streams),
+    )
+    return problem, figures
