@@ -1,7 +1,7 @@
 """Is this solution wrong, on what smallest input, and how sure are we?
 
-`__all__` lists `Engine`, and the data that goes into and comes out of its methods. Practice rounds have their own list
-in `engine.rounds`, and so has what a long-running process needs, in `engine.operations`.
+`__all__` lists `Engine`, and the data that goes into and comes out of its methods. There are three more lists:
+`engine.rounds` for practice rounds, `engine.intake` for telling what was sent, and `engine.operations` for a process.
 """
 
 import moves

@@ -7,7 +7,7 @@ NAMES |= {
     "bot.cli:problem": "bot.cli.problems",
     "bot.cli:Json": "bot.cli.options",
     "bot.kit_replies:shelf": "bot.replies.kits:view",
-    "bot.message_text:has_output_heading": "engine.jobs.intake",
+    "bot.message_text:has_output_heading": "engine.intake",
     "bot.rounds:Practice": "bot.rounds.practice",
     "bot.rounds.verdicts:sees_flags": "compat.flags",
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.chat.reply import File
 from engine import Comparison, Part, ProblemSource, Program, Refusal
 from engine.common.texts import MAX_FILE_BYTES, MAX_PAGE_BYTES, MAX_SOURCE_BYTES, read_bytes, read_text
-from engine.jobs.intake import EXAMPLE_LINK, LINK, PICTURE_SUFFIXES, is_companion, read_package, short_link
+from engine.intake import EXAMPLE_LINK, LINK, PICTURE_SUFFIXES, is_companion, read_package, short_link
 
 
 def write_bytes(path: Path, content: bytes) -> None:

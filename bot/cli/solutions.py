@@ -28,7 +28,7 @@ from bot.replies.hints import hint_reply, steps_in
 from bot.replies.results import reply_to
 from engine import Engine, Outcome, Refusal, Request, Result
 from engine.common.texts import MAX_INPUT_BYTES, read_bytes, read_text
-from engine.jobs.intake import LANGUAGE_NAMES, MAX_EVIDENCE_BYTES
+from engine.intake import LANGUAGE_NAMES, MAX_EVIDENCE_BYTES
 
 EXIT_CODES = {
     Outcome.NONE_FOUND: 0,

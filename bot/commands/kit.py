@@ -13,7 +13,7 @@ from bot.intake.message_reader import read_message
 from bot.replies import kits as kit_replies
 from engine import Engine, ProblemSource, Refusal, Waiting
 from engine.common.texts import count
-from engine.jobs.intake import LINK, PLAIN_SUFFIXES, short_link
+from engine.intake import LINK, PLAIN_SUFFIXES, short_link
 
 ACTIONS = {
     "view": "show a problem's kit",

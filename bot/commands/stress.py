@@ -13,7 +13,7 @@ from bot.intake.drafts import Draft, Drafts
 from bot.intake.message_reader import add_quoted, read_message
 from bot.intake.message_text import is_small_talk
 from engine import Engine, Outcome, Part, PastJob, ProblemSource, Program, Refusal, Request
-from engine.jobs.intake import find_language, source_languages
+from engine.intake import find_language, source_languages
 
 
 class StressCommand:

@@ -10,7 +10,7 @@ from bot.commands.settings import CHANNEL_CHOICES
 from bot.discord_bot.events import Incoming, upload, uploads
 from bot.discord_bot.form import Form
 from bot.replies.introduction import SUMMARIES
-from engine.jobs.intake import LANGUAGE_NAMES
+from engine.intake import LANGUAGE_NAMES
 
 _STATEMENT = "The saved page, a PDF, a screenshot or a text file"
 _LANGUAGE = "How to run the solution; remembered for next time"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.chat.roles import Role, Source
 from bot.chat.uploads import Upload
 from engine import Comparison, Part, Program, Refusal
-from engine.jobs.intake import languages_of
+from engine.intake import languages_of
 
 _HEADER_SUFFIXES = (".h", ".hpp")
 

@@ -10,7 +10,7 @@ from bot.intake.drafts import Draft
 from bot.intake.message_text import NUMBERS, is_code, is_long, named_link, split_input, without_outputs
 from engine import ProblemSource, Refusal
 from engine.common.texts import MAX_FILE_BYTES, check_size
-from engine.jobs.intake import (
+from engine.intake import (
     LINK,
     PICTURE_SUFFIXES,
     PLAIN_SUFFIXES,

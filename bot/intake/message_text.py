@@ -2,7 +2,7 @@
 
 import re
 
-from engine.jobs.intake import (
+from engine.intake import (
     LINK,
     find_language,
     guess_suffix,

@@ -7,7 +7,7 @@ from bot.chat.reply import Button, Reply, notice
 from bot.chat.roles import Cast, Role, Source
 from bot.intake.drafts import DRAFT_MINUTES, Draft
 from engine import PastJob
-from engine.jobs.intake import EXAMPLE_LINK, supported_files
+from engine.intake import EXAMPLE_LINK, supported_files
 
 _THE_OTHER = {Role.SOLUTION: " The other will be your brute force.", Role.BRUTE_FORCE: " The other is your generator."}
 

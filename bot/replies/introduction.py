@@ -2,7 +2,7 @@
 
 from bot.chat.reply import Block, Reply
 from engine import Settings
-from engine.jobs.intake import supported_files
+from engine.intake import supported_files
 
 SUMMARIES = {
     "stress": "Find the smallest input that breaks your solution",

@@ -11,7 +11,7 @@ from bot.intake.message_reader import read_message
 from bot.rounds.times import LENGTH, START, minutes
 from engine import ProblemSource, Refusal
 from engine.common.texts import check_size
-from engine.jobs.intake import LINK, PICTURE_SUFFIXES, find_language, languages_of, short_link
+from engine.intake import LINK, PICTURE_SUFFIXES, find_language, languages_of, short_link
 from engine.rounds import MAX_PACKAGE_BYTES, MOST_PROBLEMS, Offer
 
 _OFF = "off|no|none|never"

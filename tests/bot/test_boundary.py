@@ -9,7 +9,7 @@ import pytest
 
 from tests.helpers import ROOT
 
-PUBLIC = ("engine", "engine.rounds", "engine.operations", "engine.jobs.intake")
+PUBLIC = ("engine", "engine.rounds", "engine.operations", "engine.intake")
 MODULES = {path.relative_to(ROOT).as_posix(): ast.parse(path.read_text()) for path in (ROOT / "bot").rglob("*.py")}
 
 COLLECTIONS = {"said", "members", "problems", "submissions", "hacks", "notes", "doubts", "failed"}

@@ -17,7 +17,7 @@ from bot.rounds.notifier import Notifier
 from bot.rounds.options import Options
 from engine import Engine, Program, Refusal
 from engine.common.texts import clip
-from engine.jobs.intake import languages_of, split_fenced
+from engine.intake import languages_of, split_fenced
 from engine.rounds import SEEDS, Attack, Contest, Submission
 
 _LISTED_CHARACTERS = 1200

@@ -12,7 +12,7 @@ from bot.rounds.finder import Finder
 from bot.rounds.notifier import Notifier
 from bot.rounds.options import Options
 from engine import Engine, Program, Refusal
-from engine.jobs.intake import find_language, source_languages, split_code, supported_files
+from engine.intake import find_language, source_languages, split_code, supported_files
 from engine.rounds import MOST_PROBLEMS, Contest, Phase
 
 CHOICE_SECONDS = 300  # for which a file with no letter keeps its time
