@@ -89,10 +89,7 @@ class PersonalCommands:
 
     async def _resend(self, turn: Turn, past: PastJob) -> None:
         record = await self._engine.history.record(past)
-        result = record.result if record else past.result
-        if past.is_withdrawn:
-            result.outcome, result.headline = Outcome.UNCONFIRMED, f"Withdrawn: {result.headline.lower()}"
-            result.notes = ["The references failed a later test, so nothing is claimed about your solution."]
+        result = past.as_it_stands(record.result if record else past.result)
         lost = ["Its evidence was too large to keep."] * (not record and bool(result.verdict))
         await self._runner.answer(turn, past.id, result, past.solution.name, [f"From {_when(past)} UTC.", *lost])
 

@@ -12,6 +12,7 @@ from engine.core.order import Order, Supplier
 from engine.core.problem import Sample
 from engine.core.settings import AUDITION_INPUTS
 from engine.evidence.record import Record
+from engine.judge import rules, wording
 from engine.judge.tokens import text_size
 from engine.judge.tools.loaded_kit import LoadedKit, Patience, answers_of
 from engine.judge.tools.loaded_part import Boxes
@@ -30,6 +31,14 @@ class Review(BaseModel):
     trusted: bool
     fault: str | None  # what the new audition found
     withdraws: bool  # whether the verdict falls with the kit; one on an official sample does not
+
+    @property
+    def headline(self) -> str:
+        return wording.review_headline(bool(self.fault), self.withdraws)
+
+    @property
+    def conclusion(self) -> str:
+        return wording.review_note(bool(self.fault), self.trusted)
 
 
 class ReviewOrder(Order[Review]):
@@ -63,7 +72,7 @@ async def review(
         cases=cases,
         trusted=reference.trusted,
         fault=fault,
-        withdraws=fault is not None and all(text != sample.input for sample in problem.official_samples),
+        withdraws=rules.is_withdrawn(fault is not None, any(text == each.input for each in problem.official_samples)),
     )
 
 

@@ -18,6 +18,7 @@ from engine.core.settings import Settings
 from engine.evidence.archive import read_zip
 from engine.evidence.record import Record
 from engine.evidence.review import Review
+from engine.judge import wording
 from engine.judge.retest import Failure
 from storage import Database
 
@@ -44,6 +45,10 @@ class PastJob(BaseModel):
     @property
     def is_withdrawn(self) -> bool:
         return self.review is not None and self.review.withdraws
+
+    def as_it_stands(self, result: Result) -> Result:
+        """Return this job's result, or what is left of it after a review."""
+        return wording.withdrawn(result) if self.is_withdrawn else result
 
 
 class History:

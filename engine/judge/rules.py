@@ -138,6 +138,11 @@ def survives_disagreement(finding: Finding) -> bool:
     return finding.is_sample and not finding.doubt
 
 
+def is_withdrawn(kit_failed_since: bool, is_sample: bool) -> bool:
+    """A verdict falls with its kit, unless it rests on a sample."""
+    return kit_failed_since and not is_sample
+
+
 def rank(finding: Finding) -> int:
     """Of several failures the highest is told: a confirmed one, then undefined behaviour, then any suspicion."""
     return 1 if finding.doubt else 2 if finding.verdict is Verdict.UB else BEST_RANK

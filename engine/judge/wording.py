@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Protocol
 
 from engine.common.texts import clip, count
-from engine.core.result import VERDICT_NAMES as VERDICT_NAMES
 from engine.core.result import Difference, Outcome, Result, Verdict
 from engine.judge import rules
 from engine.judge.diagnosis import compiler_lines, compiler_warnings, describe_ending
@@ -226,6 +225,39 @@ def not_reproduced(why: Finding | Disagreement | None) -> Result:
     else:
         reason = f"The solution did not fail with {why.verdict} on the recorded input."
     return Result(outcome=Outcome.NONE_FOUND, headline="Not reproduced", notes=[reason])
+
+
+def withdrawn(result: Result) -> Result:
+    notes = ["The references failed a later test, so nothing is claimed about your solution."]
+    headline = f"Withdrawn: {result.headline.lower()}"
+    return result.model_copy(update={"outcome": Outcome.UNCONFIRMED, "headline": headline, "notes": notes})
+
+
+def review_headline(has_fault: bool, withdraws: bool) -> str:
+    if not has_fault:
+        return "The verdict stands, as far as I can check"
+    return "The verdict is withdrawn" if withdraws else "The verdict stands, since it rests on a sample"
+
+
+def review_note(has_fault: bool, is_trusted: bool) -> str:
+    mend = "Tell whoever added this kit." if is_trusted else "A moderator can have new ones written with /kit drop."
+    if has_fault:
+        rebuilt = mend if is_trusted else "They will be rewritten. Send your solution again."
+        return f"The references failed a new test. {rebuilt}"
+    return (
+        "The references passed a new test on the samples, this input and small ones, which cannot reveal a "
+        f"misread statement. If anything above is wrong, the verdict may be too. {mend}"
+    )
+
+
+def limits_of_a_pass(doubts: int, has_lost_large_tests: bool) -> list[str]:
+    """For a solution that passed a round's tests."""
+    unconfirmed = "On another, a failure" if doubts == 1 else "On others, failures"
+    return [
+        *[f"{unconfirmed} could not be confirmed. It counts as a pass."] * bool(doubts),
+        *["The round's large tests have expired, so a slow solution passes."] * has_lost_large_tests,
+        "They are this round's tests, so the judge may still reject it.",
+    ]
 
 
 def doubt_on_test(position: int, verdict: Verdict | None, doubt: Doubt) -> str:

@@ -11,6 +11,7 @@ from engine.core.problem import Problem
 from engine.core.program import Program
 from engine.core.request import ProblemSource
 from engine.core.result import Verdict
+from engine.judge import wording
 from engine.judge.finding import Doubt
 
 MINUTE = 60
@@ -242,6 +243,9 @@ class Round(BaseModel):
 
     def has_problem(self, link: str | None, identity: str | None) -> bool:
         return any({each.link, each.identity} & {link, identity} - {None} for each in self.problems)
+
+    def limits_of_a_pass(self, judged: Judgement) -> list[str]:
+        return wording.limits_of_a_pass(len(judged.doubts), self.has_expired)
 
     def call_off(self, why: str) -> None:
         self.phase, self.called_off, self.problems = Phase.OVER, why, []

@@ -45,10 +45,7 @@ def verdict(contest: Contest, submission: Submission, is_changed: bool) -> Reply
     blocks, buttons = [], []
     notes = ["This is upsolving, so the standings stay as they are."] * submission.upsolves
     if judged.status is Status.PASSED:
-        notes += ["On another, a failure could not be confirmed. It counts as a pass."] * (len(judged.doubts) == 1)
-        notes += ["On others, failures could not be confirmed. It counts as a pass."] * (len(judged.doubts) > 1)
-        notes += ["The round's large tests have expired, so a slow solution passes."] * played.has_expired
-        notes.append("They are this round's tests, so the judge may still reject it.")
+        notes += played.limits_of_a_pass(judged)
     elif judged.verdict:
         price = played.rules.reveal_minutes
         if played.is_past:

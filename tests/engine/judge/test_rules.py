@@ -139,6 +139,13 @@ def test_only_a_confirmed_failure_on_a_sample_survives_references_that_disagree(
     assert list(map(rules.survives_disagreement, found)) == [True, False, False]
 
 
+@pytest.mark.parametrize(
+    ("kit_failed_since", "is_sample", "is_withdrawn"), [(True, False, True), (True, True, False), (False, False, False)]
+)
+def test_a_later_fault_in_the_kit(kit_failed_since, is_sample, is_withdrawn):
+    assert rules.is_withdrawn(kit_failed_since, is_sample) is is_withdrawn
+
+
 def test_a_confirmed_failure_is_told_before_a_risk_and_that_before_a_suspicion():
     assert rules.BEST_RANK == rules.rank(finding(TLE)) > rules.rank(finding(UB)) > rules.rank(finding(WA, Doubt.SPLIT))
 
