@@ -158,7 +158,7 @@ def brisk_rounds(quick_backend, monkeypatch):
     monkeypatch.setattr("engine.rounds.scheduler.TICK_SECONDS", 0.05)
     monkeypatch.setattr("engine.rounds.scheduler.LATE_SECONDS", 0)
     monkeypatch.setattr("bot.rounds.announcer.BOARD_SECONDS", 0.5)
-    monkeypatch.setenv("STRESSBOT_ROUND_SEARCH_SECONDS", "0.2")
+    monkeypatch.setenv("STRESSBOT_SEARCH_TESTS", "60")
 
 
 @pytest.fixture

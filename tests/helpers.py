@@ -40,6 +40,11 @@ Output
 """
 
 
+def on_list(code):
+    """A program of the tests' own, which has read the list `a` of length `n`."""
+    return own(READ_LIST + code)
+
+
 def shared(relative):
     """Other people's pages and specifications are not part of this repository."""
     path = ROOT.parent / "shared" / relative
@@ -99,9 +104,9 @@ def _reply(format, ignore_case, tolerance, checker, **fields):
     return json.dumps({**common, "checker": dedent(checker), **fields})
 
 
-def reply_a(code=SUM, format=SUM_FORMAT, generators=(), ignore_case=False, tolerance=0, checker=""):
+def reply_a(code=SUM, format=SUM_FORMAT, generators=(), ignore_case=False, tolerance=0, checker="", **notes):
     """A scripted reply, for faults that a recorded one does not have."""
-    notes = dict.fromkeys(["search_space", "feasibility_test", "objective", "edge_cases", "size_bound"], "-")
+    notes = dict.fromkeys(["search_space", "feasibility_test", "objective", "edge_cases", "size_bound"], "-") | notes
     return _reply(format, ignore_case, tolerance, checker, brute_force=code, generators=list(generators), **notes)
 
 
@@ -185,6 +190,12 @@ def descendants(pid):
 def containers(owner):
     with closing(docker.from_env()) as client:
         return client.api.containers(all=True, filters={"label": f"{LABEL}={owner}"})
+
+
+async def replayed_input(engine, evidence):
+    result = await (await engine.replay(evidence)).result()
+    assert result.verdict, result.message
+    return result.input
 
 
 async def assert_replays(evidence, text):

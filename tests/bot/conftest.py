@@ -1,3 +1,4 @@
+import asyncio
 import time
 from contextlib import asynccontextmanager
 from functools import partial
@@ -10,6 +11,7 @@ from bot import discord_bot, telegram_bot
 from bot.conversation import Conversation
 from engine import Engine, Settings
 from tests.bot.chats import DiscordChat, TelegramChat
+from tests.fakes.boxes import own, stand_in
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
 from tests.helpers import EXAMPLES
@@ -18,7 +20,7 @@ LINK = "https://codeforces.com/contest/99999/problem/A"
 BLOCKED_LINK = "https://codeforces.com/contest/88888/problem/A"
 PAGE = (EXAMPLES / "best-streak" / "problem.html").read_text()
 WRONG_CPP = (EXAMPLES / "best-streak" / "wrong.cpp").read_text()
-WRONG_PYTHON = """
+WRONG_PYTHON = own("""
 for _ in range(int(input())):
     input()
     best = current = 0
@@ -26,7 +28,16 @@ for _ in range(int(input())):
         current = max(a, current + a)
         best = max(best, current)
     print(best)
-"""
+""")
+
+
+async def _sum_slowly(run):
+    await asyncio.sleep(0.01)
+    return str(sum(map(int, run.input.split()[1:])))
+
+
+# With no count of tests, its search lasts its seconds and leaves the processor to others.
+SLOW_SUM = stand_in("sum_slowly()", _sum_slowly)
 
 
 def _judge(request):

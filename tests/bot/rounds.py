@@ -4,12 +4,13 @@ import csv
 import io
 import zipfile
 
-from tests.helpers import READ_LIST, SUM, SUM_FORMAT, SUM_STATEMENT, reply_a, reply_b
+from tests.fakes.boxes import own
+from tests.helpers import SUM, SUM_FORMAT, SUM_STATEMENT, on_list, reply_a, reply_b
 
-SMALL_FORMAT = SUM_FORMAT.replace("1000", "40")
-LARGEST = READ_LIST + "print(max(a))\n"
-SMALLEST = READ_LIST + "print(min(a))\n"
-VALIDATOR = READ_LIST + "raise SystemExit(42 if len(a) == n <= 1000 and max(map(abs, a)) <= 10**9 else 43)\n"
+SMALL_FORMAT = own(SUM_FORMAT.replace("1000", "40"))
+LARGEST = on_list("print(max(a))\n")
+SMALLEST = on_list("print(min(a))\n")
+VALIDATOR = on_list("raise SystemExit(42 if len(a) == n <= 1000 and max(map(abs, a)) <= 10**9 else 43)\n")
 
 
 def statement(title, answer):

@@ -1,33 +1,19 @@
-import discord
 import pytest
 
 from bot import discord_bot
 from engine import Refusal, Settings
-from tests.bot.conftest import BLOCKED_LINK, LINK, PAGE, WRONG_CPP, WRONG_PYTHON, on_discord
+from tests.bot.conftest import BLOCKED_LINK, LINK, PAGE, WRONG_PYTHON, on_discord
+from tests.fakes.boxes import stand_in
 from tests.fakes.discord import CHANNEL, DM_CHANNEL, DiscordServer
-from tests.helpers import assert_replays, recorded
+from tests.streak import streak_replies
 
 MINIMAL = "**Input**\n```\n1\n1\n-1\n```\n**Expected**\n```\n-1\n```\n**Your output**\n```\n0\n```"
 
-
-async def test_a_link_and_a_wrong_file_come_back_as_a_minimal_input_with_evidence(docker_backend, models):
-    models.play(*recorded("best-streak"))
-    async with on_discord() as server:
-        await server.command("stress", problem=LINK, solution=("wrong.cpp", WRONG_CPP))
-        sent = await server.answer()
-
-    assert len(server.sent) == 1
-    assert sent.versions[0] == "⏳ Received"
-    assert len(sent.versions) > 2, "progress is shown in between"
-    assert sent.text.startswith("**❌ Wrong answer**\nwrong.cpp · A. Best Streak\n" + MINIMAL)
-    assert not discord.Intents._from_value(server.intents).message_content
-    await assert_replays(sent.files["SPOILER_evidence.zip"], "1\n1\n-1\n")
-    assert [asked.provider for asked in models.asked] == ["gemini", "gemini"]
-    assert not any("current" in asked.prompt.replace("current line", "") for asked in models.asked)
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 
-async def test_a_direct_message_goes_on_with_the_saved_page_when_the_link_is_blocked(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_a_direct_message_goes_on_with_the_saved_page_when_the_link_is_blocked(models):
+    models.play(*streak_replies())
     async with on_discord(jobs_per_day=2) as server:
         await server.direct_message(f"why does {BLOCKED_LINK} fail?", ("my try.py", WRONG_PYTHON))
         assert "saved page" in (await server.answer(0)).text
@@ -44,8 +30,9 @@ async def test_a_direct_message_goes_on_with_the_saved_page_when_the_link_is_blo
     assert len(models.asked) == 2
 
 
-async def test_bad_input_gets_its_cause_and_costs_no_quota(cpp_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_bad_input_gets_its_cause_and_costs_no_quota(models):
+    models.play(*streak_replies())
+    broken = stand_in("int main() {\n  return x;\n}", compile_error="solution.cpp:2:10: error: 'x' was not declared")
     mistakes = [
         (LINK, ("a.pas", "begin end."), "cannot tell the language"),
         ("problem A please", ("a.py", "print(1)"), "no problem link"),
@@ -53,7 +40,7 @@ async def test_bad_input_gets_its_cause_and_costs_no_quota(cpp_backend, models):
         ("https://example.com/task/1", ("a.py", "print(1)"), "I fetch only from"),
         (LINK, ("a.py", " \n"), "is empty"),
         (LINK, ("a.py", "print(1)".encode("utf-16")), "UTF-16"),
-        (LINK, ("a.cpp", "int main() {\n  return x;\n}"), "solution.cpp:2:10: error"),
+        (LINK, ("a.cpp", broken), "solution.cpp:2:10: error"),
     ]
     async with on_discord(jobs_per_day=1) as server:
         for number, (problem, solution, cause) in enumerate(mistakes):
@@ -68,7 +55,7 @@ async def test_bad_input_gets_its_cause_and_costs_no_quota(cpp_backend, models):
         assert "used today's 1 job" in (await server.answer(15)).text
 
 
-async def test_a_missing_key_is_named(quick_backend):
+async def test_a_missing_key_is_named():
     async with on_discord() as server:
         await server.command("stress", problem=LINK, solution=("a.py", WRONG_PYTHON))
         assert r"GEMINI\_API\_KEY" in (await server.answer()).text
@@ -97,7 +84,7 @@ async def test_direct_messages_without_a_job():
     assert len(server.sent) == 3
 
 
-async def test_cancel_stops_the_job(quick_backend, models):
+async def test_cancel_stops_the_job(models):
     models.play(models.SILENCE, models.SILENCE)
     async with on_discord() as server:
         await server.command("stress", problem=LINK, solution=("a.py", WRONG_PYTHON))
@@ -108,8 +95,8 @@ async def test_cancel_stops_the_job(quick_backend, models):
         assert (await server.answer(0)).text.startswith("Cancelled.")
 
 
-async def test_the_answer_arrives_after_the_token_has_expired_and_without_the_right_to_upload(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_the_answer_arrives_after_the_token_has_expired_and_without_the_right_to_upload(models):
+    models.play(*streak_replies())
     async with on_discord() as server:
         server.tokens_expired = server.uploads_forbidden = True
         await server.command("stress", problem=LINK, solution=("a.py", WRONG_PYTHON))
@@ -125,8 +112,8 @@ async def test_a_wrong_token_is_named():
                 pass
 
 
-async def test_a_late_private_answer_comes_as_a_direct_message(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_a_late_private_answer_comes_as_a_direct_message(models):
+    models.play(*streak_replies())
     async with on_discord() as server:
         server.tokens_expired = True
         await server.command("stress", problem=LINK, solution=("a.py", WRONG_PYTHON), private=True)
@@ -134,8 +121,8 @@ async def test_a_late_private_answer_comes_as_a_direct_message(quick_backend, mo
     assert sent.channel == DM_CHANNEL and MINIMAL in sent.text and "Wrong verdict?" in sent.buttons
 
 
-async def test_the_message_menu_and_the_form(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_the_message_menu_and_the_form(models):
+    models.play(*streak_replies())
     async with on_discord() as server:
         await server.menu("Stress this", f"why is this wrong? {LINK}\n```py\n{WRONG_PYTHON}```")
         assert MINIMAL in (await server.answer(0)).text
@@ -151,8 +138,8 @@ async def test_the_message_menu_and_the_form(quick_backend, models):
     assert MINIMAL in sent.text and sent.private
 
 
-async def test_a_reply_that_discord_hides_is_explained_to_the_jobs_owner_alone(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_a_reply_that_discord_hides_is_explained_to_the_jobs_owner_alone(models):
+    models.play(*streak_replies())
     async with on_discord() as server:
         await server.command("stress", problem=LINK, solution=("a.py", WRONG_PYTHON))
         result = await server.answer()

@@ -7,17 +7,26 @@ import pytest
 
 from tests.bot.chats import AWAY, HOME, MODERATOR
 from tests.bot.conftest import BLOCKED_LINK, LINK, PAGE, WRONG_PYTHON
-from tests.helpers import ABS_SUM, SUM, SUM_FORMAT, SUM_GENERATOR, SUM_STATEMENT, recorded, sides
+from tests.fakes.boxes import own
+from tests.helpers import (
+    ABS_SUM,
+    SUM,
+    SUM_FORMAT,
+    SUM_GENERATOR,
+    SUM_STATEMENT,
+    sides,
+)
+from tests.streak import streak_replies
 
 SOLUTION = ("a.py", WRONG_PYTHON)
 SAVED = ("Problem - A.html", PAGE)
 TOTAL = "https://judge.example/total"
 
-pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.one_in(2)]
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 
 async def test_one_members_page_serves_their_group_and_its_private_chats_and_nobody_else(platform, models):
-    models.play(*recorded("best-streak"))
+    models.play(*streak_replies())
     async with platform() as chat:
         asking = await chat.stress(BLOCKED_LINK, SOLUTION, user=1, group=HOME)
         assert "saved page" in asking.text and "I will keep a.py" in asking.text
@@ -35,7 +44,7 @@ async def test_one_members_page_serves_their_group_and_its_private_chats_and_nob
 
 
 async def test_only_a_moderator_changes_what_a_link_stands_for(platform, models):
-    models.play(*recorded("best-streak"))
+    models.play(*streak_replies())
     renamed = ("A.html", PAGE.replace("A. Best Streak", "A. Renamed"))
     async with platform() as chat:
         assert "Only a moderator" in (await chat.kit("bind", BLOCKED_LINK, renamed, user=1)).text
@@ -47,7 +56,7 @@ async def test_only_a_moderator_changes_what_a_link_stands_for(platform, models)
 
 
 async def test_with_no_key_a_moderator_gets_the_requests_and_imports_the_answers(platform):
-    answers = zip(("one.txt", "message.txt"), recorded("best-streak"), strict=True)
+    answers = zip(("one.txt", "message.txt"), streak_replies(), strict=True)
     async with platform() as chat:
         assert list((await chat.kit("prompt", LINK)).files) == ["request-A.txt", "request-B.txt"]
         assert "passed its audition" in (await chat.kit("import", LINK, *answers)).text
@@ -76,7 +85,9 @@ async def test_a_moderators_kit_is_trusted_in_their_group_alone(platform, models
     async with platform() as chat:
         assert "Only a moderator" in (await chat.kit("add", TOTAL, *files, user=1)).text
         assert "format or a generator" in (await chat.kit("add", TOTAL, files[0])).text
-        assert "does not reproduce sample 1" in (await chat.kit("add", TOTAL, ("a.py", "print(0)"), *files[1:])).text
+        assert (
+            "does not reproduce sample 1" in (await chat.kit("add", TOTAL, ("a.py", own("print(0)")), *files[1:])).text
+        )
         added = await chat.kit("add", TOTAL, *files)
         assert all(line in added.text for line in ["Reference: right.py", "Format: layout.py", "Generator: gen.py"])
         assert "expected output is from right.py" in (await chat.stress(TOTAL, ("a.py", ABS_SUM))).text
@@ -87,16 +98,16 @@ async def test_a_moderators_kit_is_trusted_in_their_group_alone(platform, models
 
 
 async def test_a_kit_that_cannot_validate_judges_nobody_on_a_students_inputs(platform):
-    negative = ("gen.py", "import random\nprint(1)\nprint(-random.randint(1, 9))\n")
-    positive = ("gen.py", "import sys\nprint(1)\nprint(int(sys.argv[1]) % 9)\n")
-    async with platform(search_seconds=0.5) as chat:
+    negative = ("gen.py", own("import random\nprint(1)\nprint(-random.randint(1, 9))\n"))
+    positive = ("gen.py", own("import sys\nprint(1)\nprint(int(sys.argv[1]) % 9)\n"))
+    async with platform() as chat:
         assert "cannot be shrunk" in (await chat.kit("add", TOTAL, ("right.py", SUM), positive)).text
         assert "cannot tell whether" in (await chat.stress(TOTAL, ("a.py", ABS_SUM), ("input.txt", "1\n-1\n"))).text
         assert "Inconclusive" in (await chat.stress(TOTAL, ("a.py", ABS_SUM), negative)).text
 
 
 async def test_moderators_set_quota_hints_and_channels_within_the_operators_limits(platform, models):
-    models.play(*recorded("best-streak"))
+    models.play(*streak_replies())
     async with platform(jobs_per_day=3) as chat:
         assert "Hints are on" in (await chat.command("settings")).text
         assert "Only a moderator" in (await chat.command("settings", quota=1)).text
@@ -121,7 +132,7 @@ async def test_moderators_set_quota_hints_and_channels_within_the_operators_limi
 
 
 async def test_a_tied_private_chat_shares_the_groups_kits_and_settings_while_its_owner_is_a_member(platform):
-    answers = zip(("one.txt", "two.txt"), recorded("best-streak"), strict=True)
+    answers = zip(("one.txt", "two.txt"), streak_replies(), strict=True)
     async with platform() as chat:
         await chat.kit("import", LINK, *answers)
         await chat.command("settings", quota=1, user=MODERATOR)

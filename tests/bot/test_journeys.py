@@ -1,7 +1,6 @@
 """What a student does, on both platforms."""
 
 import io
-import json
 import zipfile
 from pathlib import Path
 
@@ -9,33 +8,33 @@ import pytest
 from PIL import Image
 
 from tests.bot.chats import HOME, MODERATOR
-from tests.bot.conftest import BLOCKED_LINK, LINK, WRONG_PYTHON
+from tests.bot.conftest import BLOCKED_LINK, LINK, SLOW_SUM, WRONG_PYTHON
+from tests.fakes.boxes import own
 from tests.helpers import (
     ABS_SUM,
-    READ_LIST,
     SUM,
     SUM_GENERATOR,
     SUM_STATEMENT,
     Clock,
-    assert_replays,
-    recorded,
+    on_list,
+    replayed_input,
     reply_a,
     reply_b,
-    reply_hints,
     sides,
 )
+from tests.streak import SEARCH_SPACE, streak_replies
 
 SOLUTION = ("a.py", WRONG_PYTHON)
 MINIMAL = "Input\n1\n1\n-1\nExpected\n-1\nYour output\n0\n"
 TOTAL = ("total.txt", SUM_STATEMENT)
 ABSOLUTE = ("a.py", ABS_SUM)
 
-pytestmark = [pytest.mark.usefixtures("quick_backend"), pytest.mark.one_in(2)]
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 
 @pytest.fixture
 def streak(models):
-    models.play(*recorded("best-streak"))
+    models.play(*streak_replies())
 
 
 @pytest.fixture
@@ -64,14 +63,14 @@ async def test_no_file_is_tested_on_a_problem_or_in_a_role_that_it_may_not_be_me
         asking = await chat.stress(LINK, ("brute.py", WRONG_PYTHON), group=None)
         result = await chat.press(asking, "Test brute.py itself")
         assert "brute.py · A. Best Streak" in result.text
-        files = [("brute.py", WRONG_PYTHON), ("x.py", "print(input())"), ("y.py", SUM)]
+        files = [("brute.py", WRONG_PYTHON), ("x.py", own("print(input())")), ("y.py", SUM)]
         asking = await chat.reply(result, "", *files)
         assert "Which of these is the brute force?" in asking.text and list(asking.buttons) == ["x.py", "y.py"]
 
 
 async def test_a_refused_brute_force_does_not_stick_to_the_next_try(platform, total):
     async with platform() as chat:
-        refused = await chat.stress("", ABSOLUTE, ("brute.py", "print(input())"), TOTAL)
+        refused = await chat.stress("", ABSOLUTE, ("brute.py", own("print(input())")), TOTAL)
         assert "must pass the samples" in refused.text
         assert "Wrong answer" in (await chat.command("retry", solution=ABSOLUTE)).text
 
@@ -84,14 +83,14 @@ async def test_help_shows_one_example_and_the_provider_is_named_once(platform, s
 
 
 async def test_a_fix_needs_no_link_and_no_model_and_meets_the_old_failures_first(platform, models, total):
-    half_fixed = READ_LIST + "print(sum(a) if n < 3 else abs(sum(a)))\n"
-    async with platform(search_seconds=1, targeted_requests=True) as chat:
+    half_fixed = on_list("print(sum(a) if n < 3 else abs(sum(a)))\n")
+    async with platform(targeted_requests=True) as chat:
         broken = await chat.stress("", ("a.py", "print("), TOTAL)
         first = await chat.reply(broken, "", ABSOLUTE)
         assert "Input\n1\n-1\n" in first.text and "Fixes" not in first.text
         same = await chat.reply(first, "", ("a.py", ABS_SUM + "# try\n"))
         assert same.text.startswith("Fixes 0 of 1 earlier failures; still failing:\n❌ Wrong answer")
-        await chat.restart(search_seconds=1, targeted_requests=True)
+        await chat.restart(targeted_requests=True)
         second = await chat.reply(first, "", ("correct.py", half_fixed))
         assert second.text.startswith("Fixes 1 of 1 earlier failures; new failure:\n❌ Wrong answer")
         assert "Input\n3\n0 0 -1\n" in second.text
@@ -113,16 +112,16 @@ async def test_unclear_roles_are_asked_and_a_brute_force_alone_accuses_nobody(pl
         assert "Wrong answer" not in result.text and list(result.buttons) == ["Search longer"]
         assert "no longer have its files" in (await chat.press(asking, "y.py")).text
 
-        assert "must pass the samples" in (await chat.reply(result, "", ("y.py", READ_LIST + "print(n)"))).text
+        assert "must pass the samples" in (await chat.reply(result, "", ("y.py", on_list("print(n)")))).text
         await chat.stress("", *files, group=None)
         assert "Your brute force (x.py)" in (await chat.stress("y.py", group=None)).text
         assert "No model is set up" in (await chat.stress("", ABSOLUTE, TOTAL, user=2)).text
 
 
 async def test_with_a_kit_a_students_generator_finds_a_verdict_and_their_wrong_brute_force_does_not(platform, total):
-    rare = READ_LIST + "print(sum(a) + (a[0] == 918273))\n"
-    generator = ("gen.py", "import sys\nprint(2)\nprint(918273, sys.argv[1])\n")
-    async with platform(search_seconds=1) as chat:
+    rare = on_list("print(sum(a) + (a[0] == 918273))\n")
+    generator = ("gen.py", own("import sys\nprint(2)\nprint(918273, sys.argv[1])\n"))
+    async with platform() as chat:
         found = await chat.stress("", ("a.py", rare), generator, TOTAL)
         assert "❌ Wrong answer" in found.text and "Input\n1\n918273\n" in found.text
         assert "Inconclusive" in (await chat.stress("", ("a.py", rare), TOTAL, user=2)).text
@@ -131,8 +130,8 @@ async def test_with_a_kit_a_students_generator_finds_a_verdict_and_their_wrong_b
 
 
 async def test_ones_own_input_is_validated_and_shrunk(platform, total):
-    rare = ("a.py", READ_LIST + "print(sum(a) + (918273 in a))\n")
-    async with platform(search_seconds=0.5) as chat:
+    rare = ("a.py", on_list("print(sum(a) + (918273 in a))\n"))
+    async with platform() as chat:
         first = await chat.stress("", rare, ("input.txt", "\ufeff4\r\n5 918273 7 8\r\n"), TOTAL)
         assert "Input\n1\n918273\n" in first.text
         assert "not valid for this problem: line 2" in (await chat.reply(first, "3\n1 2")).text
@@ -140,13 +139,13 @@ async def test_ones_own_input_is_validated_and_shrunk(platform, total):
 
 
 async def test_a_tree_comes_as_a_picture_and_long_outputs_are_marked_and_attached(platform, models):
-    form = "def read(r):\n    n = r.int(2, 50); r.eol()\n    r.tree(n)\n"
+    form = own("def read(r):\n    n = r.int(2, 50); r.eol()\n    r.tree(n)\n")
     right = "import sys\nn, *ends = map(int, sys.stdin.read().split())\ntop = max(map(ends.count, ends))\n"
     printing = "print(*range(40), sep='\\n')\nprint(n, top, 0)\n"
     statement = "Hub\n\nA tree.\n\nExample\nInput\n2\n1 2\nOutput\n" + "\n".join(map(str, range(40))) + "\n2 1 0\n"
-    models.play(reply_a(right + printing, form), reply_b(right + printing, form))
+    models.play(reply_a(own(right + printing), form), reply_b(own(right + printing), form))
     async with platform() as chat:
-        seen = await chat.stress("", ("a.py", right + "top = min(top, 2)\n" + printing), ("total.txt", statement))
+        seen = await chat.stress("", ("a.py", own(right + "top = min(top, 2)\n" + printing)), ("total.txt", statement))
     assert "Expected\n… 40 lines before\n4 3 0\n  ^\nYour output (first difference on line 41)" in seen.text
     assert list(seen.files) == ["input.png", "evidence.zip", "expected.txt", "output.txt"]
     assert seen.files["output.txt"].endswith(b"39\n4 2 0\n")
@@ -155,37 +154,10 @@ async def test_a_tree_comes_as_a_picture_and_long_outputs_are_marked_and_attache
     assert '<img src="data:image/png' in report and "4 <mark>2</mark> 0" in report and "<details open" not in report
 
 
-async def test_hints_come_in_steps_behind_spoilers_for_their_owner_and_across_a_restart(platform, models, total):
-    running = READ_LIST + "total = 0\nfor i, x in enumerate(a):\n    total += abs(x)\nprint(total)\n"
-    nudge = "@everyone || ``` <b>is</b> x always positive?"
-    models.script["hints"] = [
-        reply_hints(["4|     total += x"], 4, "total == sum(a[:i + 1])", ["x", "total"], nudge=nudge)
-    ]
-    async with platform(search_seconds=1) as chat:
-        result = await chat.stress("", ("a.py", running), TOTAL)
-        await chat.restart(search_seconds=1)
-        refusal = await chat.press(result, "💡 Hint", user=2)
-        assert "Only the person" in refusal.text and refusal.private
-        one = await chat.press(result, "💡 Hint")
-        assert one.spoilers == [nudge] and "Unchecked" in one.text
-        await chat.restart()
-        two = await chat.press(one, "Next: what should hold")
-        assert two.spoilers == [
-            "After line 4: It must be so.",
-            "assert(total == sum(a[:i + 1]))",
-            "✗ step 1: x = -1, total = 1",
-        ]
-        three = await chat.press(two, "Next: the patch")
-        assert three.spoilers == ["@@ -4 +4 @@\n-    total += abs(x)\n+    total += x"] and not three.buttons
-        assert "total" not in two.text + three.text and "Checked" in two.text and "Checked" in three.text
-        assert "18 of 20 jobs left" in (await chat.command("quota")).text
-    assert sides(models) == "ABh"
-
-
 async def test_cancel_and_search_longer_obey_only_the_owner(platform, total):
-    async with platform(search_seconds=0.5, workers=1) as chat:
-        first = await chat.stress("", ("a.py", SUM), TOTAL)
-        await chat.restart(search_seconds=30, workers=1)
+    async with platform(search_tests=5) as chat:
+        first = await chat.stress("", ("a.py", SLOW_SUM), TOTAL)
+        await chat.restart(search_tests=None, search_seconds=60, workers=1)
         assert "Only the person" in (await chat.press(first, "Search longer", user=2)).text
         longer = await chat.press(first, "Search longer", wait=False)
         waiting = await chat.stress("", ABSOLUTE, TOTAL, user=2, group=None, wait=False)
@@ -197,7 +169,7 @@ async def test_cancel_and_search_longer_obey_only_the_owner(platform, total):
         assert (cancelled.text, cancelled.buttons) == ("Cancelled.", {})
         assert "Wrong answer" in (await chat.finished(waiting)).text
 
-        await chat.restart(search_seconds=0.5)
+        await chat.restart(search_tests=None, search_seconds=0.5)
         longer.sent.buttons = longer.buttons  # as a killed bot leaves them
         assert "That job is over" in (await chat.press(longer, "Cancel")).text
         again = await chat.press(first, "Search longer")
@@ -209,13 +181,13 @@ async def test_a_doubted_verdict_shows_edge_cases_and_costs_nothing(platform, st
         result = await chat.stress(LINK, SOLUTION)
         review = await chat.press(result, "Wrong verdict?")
     assert "The verdict stands" in review.text and "\n1 / 1 / 0 → 0\n" in review.text
-    assert json.loads(recorded("best-streak")[0])["search_space"][:40] in review.text
+    assert SEARCH_SPACE in review.text
 
 
 async def test_a_verdict_is_withdrawn_if_the_kit_fails_its_second_audition(platform, models):
     # The first audition's seeds are small, and the search ends before this generator's turn.
-    late = "import sys\nprint(1)\nprint(918273 if int(sys.argv[1]) > 1000 else 1)\n"
-    models.play(reply_a(generators=[late]), reply_b(READ_LIST + "print(sum(a) + (918273 in a))"))
+    late = own("import sys\nprint(1)\nprint(918273 if int(sys.argv[1]) > 1000 else 1)\n")
+    models.play(reply_a(generators=[late]), reply_b(on_list("print(sum(a) + (918273 in a))")))
     async with platform() as chat:
         result = await chat.stress("", ABSOLUTE, TOTAL)
         assert "verdict is withdrawn" in (await chat.press(result, "Wrong verdict?")).text
@@ -225,10 +197,10 @@ async def test_a_verdict_is_withdrawn_if_the_kit_fails_its_second_audition(platf
 
 
 async def test_a_verdict_is_withdrawn_if_its_references_have_since_disagreed_for_someone_else(platform, models):
-    models.play(reply_a(), reply_b(READ_LIST + "print(sum(a) + (918273 in a))"))
+    models.play(reply_a(), reply_b(on_list("print(sum(a) + (918273 in a))")))
     async with platform() as chat:
         result = await chat.stress("", ABSOLUTE, TOTAL)
-        other = await chat.stress("", ("a.py", "print(0)"), ("input.txt", "1\n918273"), TOTAL, user=2)
+        other = await chat.stress("", ("a.py", own("print(0)")), ("input.txt", "1\n918273"), TOTAL, user=2)
         assert "references disagree" in other.text
         assert "verdict is withdrawn" in (await chat.press(result, "Wrong verdict?")).text
 
@@ -264,7 +236,7 @@ async def test_history_quota_and_forget(platform, streak, tmp_path):
         assert "2) ❌ Wrong answer · secret.py · A. Best Streak · 25 Dec 12:00" in listing.text
         again = await chat.press(listing, "2")
         assert again.private and MINIMAL in again.text
-        await assert_replays(again.files["evidence.zip"], "1\n1\n-1\n")
+        assert await replayed_input(chat.engine, again.files["evidence.zip"]) == "1\n1\n-1\n"
 
         assert "deleted 2 results" in (await chat.command("forget")).text
         assert "no results yet" in (await chat.command("history")).text

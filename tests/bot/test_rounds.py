@@ -8,7 +8,7 @@ from tests.bot.chats import AWAY, MODERATOR, TelegramChat
 from tests.bot.rounds import package, total_package
 from tests.helpers import ABS_SUM, SUM, Clock
 
-pytestmark = [pytest.mark.usefixtures("brisk_rounds"), pytest.mark.one_in(2)]
+pytestmark = pytest.mark.usefixtures("fake_boxes", "brisk_rounds")
 
 
 async def test_a_member_organises_and_only_they_or_a_moderator_change_it(platform):

@@ -11,15 +11,16 @@ from aiohttp import web
 
 from engine import Engine, ProblemSource, Settings
 from tests.bot.chats import TelegramChat
-from tests.helpers import ABS_SUM, ROOT, SUM, Clock, eventually, kit
+from tests.bot.conftest import SLOW_SUM
+from tests.fakes.boxes import stand_in
+from tests.helpers import ABS_SUM, ROOT, Clock, eventually, kit
 
 LINK = "https://judge.example/total"
 WRONG = ("a.py", ABS_SUM)
-SLOW = ("slow.py", "import time; time.sleep(0.05)\n" + ABS_SUM)
 
 
 @pytest.fixture(autouse=True)
-async def trusted(quick_backend, monkeypatch):
+async def trusted(fake_boxes, monkeypatch):
     monkeypatch.setattr("bot.chat.delivery.RETRY_SECONDS", (0.1, 0.1))
     monkeypatch.setattr("bot.conversation.SWEEP_SECONDS", 0.1)
     async with Engine(Settings()) as engine:
@@ -91,12 +92,12 @@ async def test_a_429_a_deleted_message_a_block_and_an_outage(platform):
 
 
 async def test_stored_jobs_go_on_after_a_stop_in_their_own_messages_and_stay_private(platform):
-    async with platform(workers=1, search_seconds=60) as chat:
-        running = await chat.stress(LINK, ("right.py", SUM), wait=False)
+    async with platform(workers=1, search_tests=None, search_seconds=60) as chat:
+        running = await chat.stress(LINK, ("right.py", SLOW_SUM), wait=False)
         queued = await chat.stress(LINK, WRONG, user=2, private=True, wait=False)
         await chat.stop()
         assert all("Your job is stored" in each.sent.text for each in (running, queued))
-        await chat.restart(search_seconds=0.2)
+        await chat.restart(search_tests=5)
         assert "Inconclusive" in (await chat.finished(running)).text
         answer = await chat.finished(queued)
         assert "Wrong answer" in answer.text and answer.private
@@ -104,8 +105,8 @@ async def test_stored_jobs_go_on_after_a_stop_in_their_own_messages_and_stay_pri
 
 
 async def test_a_cancelled_job_is_not_run_again_and_one_that_keeps_killing_the_bot_is_dropped(platform):
-    async with platform(workers=1, search_seconds=60) as chat:
-        deadly = await chat.stress(LINK, ("right.py", SUM), wait=False)
+    async with platform(workers=1, search_tests=None, search_seconds=60) as chat:
+        deadly = await chat.stress(LINK, ("right.py", SLOW_SUM), wait=False)
         innocent = await chat.stress(LINK, WRONG, user=2, wait=False)
         cancelled = await chat.stress(LINK, WRONG, user=3, wait=False)
         await chat.stop()
@@ -133,11 +134,19 @@ def small_disk(tmp_path):
 
 
 async def test_a_full_disk_costs_no_answer_and_no_quota_and_needs_no_restart(platform, small_disk):
+    running, filled = asyncio.Event(), asyncio.Event()
+
+    async def wait_for_the_disk(_):
+        running.set()
+        await filled.wait()
+        return "wrong"
+
     async with platform(data_dir=small_disk) as chat:
-        asking = asyncio.create_task(chat.stress(LINK, SLOW))
-        await eventually(lambda: chat.engine.queue.turns.running)
+        asking = asyncio.create_task(chat.stress(LINK, ("a.py", stand_in("wait_for_the_disk()", wait_for_the_disk))))
+        await running.wait()
         with contextlib.suppress(OSError):
             (small_disk / "filler").write_bytes(bytes(5 << 20))
+        filled.set()
         assert "Wrong answer" in (await asking).text
         assert "the disk may be full" in (await chat.stress(LINK, WRONG)).text
         (small_disk / "filler").unlink()

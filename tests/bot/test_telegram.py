@@ -2,30 +2,19 @@ import pytest
 
 from bot import telegram_bot
 from engine import Refusal, Settings
-from tests.bot.conftest import BLOCKED_LINK, LINK, PAGE, WRONG_CPP, WRONG_PYTHON, on_telegram
+from tests.bot.conftest import BLOCKED_LINK, LINK, PAGE, WRONG_PYTHON, on_telegram
+from tests.fakes.boxes import stand_in
 from tests.fakes.telegram import GROUP, TelegramServer
-from tests.helpers import ABS_SUM, SUM_STATEMENT, assert_replays, recorded, reply_a, reply_b
+from tests.helpers import ABS_SUM, SUM_STATEMENT, reply_a, reply_b
+from tests.streak import streak_replies
 
 MINIMAL = "<b>Input</b>\n<pre>1\n1\n-1</pre>\n<b>Expected</b>\n<pre>-1</pre>\n<b>Your output</b>\n<pre>0</pre>"
 
-
-async def test_a_link_and_a_wrong_file_come_back_as_a_minimal_input_with_evidence(docker_backend, models):
-    models.play(*recorded("best-streak"))
-    async with on_telegram() as server:
-        asked = await server.send(f"/stress {LINK}", ("wrong.cpp", WRONG_CPP))
-        sent = await server.answer(files=1)
-
-    assert len(server.sent) == 1
-    assert sent.replies_to == asked["message_id"]
-    assert sent.versions[0] == "⏳ Received"
-    assert len(sent.versions) > 2, "progress is shown in between"
-    assert sent.text.startswith("<b>❌ Wrong answer</b>\n<code>wrong.cpp · A. Best Streak</code>\n" + MINIMAL)
-    await assert_replays(sent.files["evidence.zip"], "1\n1\n-1\n")
-    assert [asked.provider for asked in models.asked] == ["gemini", "gemini"]
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 
-async def test_in_a_group_only_what_is_addressed_to_the_bot_is_answered(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_in_a_group_only_what_is_addressed_to_the_bot_is_answered(models):
+    models.play(*streak_replies())
     async with on_telegram() as server:
         file = await server.send("my code", ("a.py", WRONG_PYTHON), chat=GROUP)
         await server.send(f"look at {LINK}", chat=GROUP)
@@ -41,8 +30,8 @@ async def test_in_a_group_only_what_is_addressed_to_the_bot_is_answered(quick_ba
     assert first.message["chat"]["id"] == GROUP
 
 
-async def test_in_a_group_the_saved_page_comes_as_a_reply(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_in_a_group_the_saved_page_comes_as_a_reply(models):
+    models.play(*streak_replies())
     async with on_telegram() as server:
         await server.send(f"/stress {BLOCKED_LINK}", ("a.py", WRONG_PYTHON), chat=GROUP)
         asking = await server.answer(0)
@@ -53,8 +42,8 @@ async def test_in_a_group_the_saved_page_comes_as_a_reply(quick_backend, models)
     assert len(server.sent) == 2
 
 
-async def test_an_album_is_one_job_and_a_flood_wait_loses_nothing(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_an_album_is_one_job_and_a_flood_wait_loses_nothing(models):
+    models.play(*streak_replies())
     async with on_telegram() as server:
         server.floods = {"sendMessage", "editMessageText", "sendDocument"}
         await server.send("", ("page.html", PAGE), media_group_id="7")
@@ -64,7 +53,7 @@ async def test_an_album_is_one_job_and_a_flood_wait_loses_nothing(quick_backend,
     assert MINIMAL in sent.text and list(sent.files) == ["evidence.zip"]
 
 
-async def test_pasted_text_and_then_the_file(quick_backend, models):
+async def test_pasted_text_and_then_the_file(models):
     models.play(reply_a(), reply_b())
     async with on_telegram() as server:
         await server.send(SUM_STATEMENT)
@@ -73,16 +62,16 @@ async def test_pasted_text_and_then_the_file(quick_backend, models):
         assert "<pre>1\n-1</pre>" in (await server.answer(1, files=1)).text
 
 
-async def test_a_code_block_comes_as_an_entity_without_its_fences(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_a_code_block_comes_as_an_entity_without_its_fences(models):
+    models.play(*streak_replies())
     before, code = f"🙂 {LINK}\n", WRONG_PYTHON.strip()
     async with on_telegram() as server:
         await server.send(before + code, entities=[{"type": "pre", "offset": len(before) + 1, "length": len(code)}])
         assert MINIMAL in (await server.answer(files=1)).text
 
 
-async def test_the_answer_arrives_after_the_progress_message_was_deleted(quick_backend, models):
-    models.play(*recorded("best-streak"))
+async def test_the_answer_arrives_after_the_progress_message_was_deleted(models):
+    models.play(*streak_replies())
     async with on_telegram() as server:
         await server.send(f"/stress {LINK}", ("a.py", WRONG_PYTHON))
         await server.until(lambda: server.sent)
@@ -90,11 +79,15 @@ async def test_the_answer_arrives_after_the_progress_message_was_deleted(quick_b
         assert MINIMAL in (await server.answer(files=1)).text
 
 
-@pytest.mark.thorough
-async def test_a_chosen_language_is_remembered(docker_backend, models):
+async def test_a_chosen_language_is_remembered(models):
     models.play(reply_a(), reply_b())
-    only_wrong_on_pypy = "import sys\n" + ABS_SUM.replace("abs", "(abs if 'PyPy' in sys.version else int)")
-    async with on_telegram(search_seconds=1) as server:
+
+    def sum_unless_on_pypy(run):
+        total = sum(map(int, run.input.split()[1:]))
+        return str(abs(total) if "pypy3" in run.compiler else total)
+
+    only_wrong_on_pypy = stand_in("sum_unless_on_pypy()", sum_unless_on_pypy)
+    async with on_telegram() as server:
         for number, (user, caption) in enumerate([(1, "pypy"), (1, "problem c"), (2, "")]):
             await server.send(caption, ("a.py", only_wrong_on_pypy), user=user, media_group_id=str(number))
             await server.send("", ("problem.txt", SUM_STATEMENT), user=user, media_group_id=str(number))
@@ -119,13 +112,6 @@ async def test_bad_input_gets_its_cause(text, file, cause):
     async with on_telegram() as server:
         await server.send(text, file)
         assert cause in (await server.answer()).text
-
-
-async def test_no_sandbox_is_named(monkeypatch, tmp_path):
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent.sock")
-    async with on_telegram(sandbox="docker") as server:
-        await server.send(f"/stress {LINK}", ("a.py", "print(1)"))
-        assert "No Docker engine answers" in (await server.answer()).text
 
 
 async def test_a_wrong_token_is_named_but_not_shown():

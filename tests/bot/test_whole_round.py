@@ -8,14 +8,14 @@ import pytest
 from tests.bot.chats import MODERATOR
 from tests.bot.conftest import LINK, WRONG_PYTHON
 from tests.bot.rounds import LARGEST, SMALLEST, package, script, statement, table
-from tests.helpers import ABS_SUM, READ_LIST, SUM, Clock
+from tests.helpers import ABS_SUM, SUM, Clock, on_list
 
-pytestmark = pytest.mark.usefixtures("brisk_rounds")
+pytestmark = pytest.mark.usefixtures("fake_boxes", "brisk_rounds")
 
 NAMES = {1: "Ада", 2: "=Bo*b_ @everyone", 3: "陈", 4: "Dee", 5: "Eli"}
-HACKABLE = READ_LIST + "print(sum(a) + (86243 in a))\n"
+HACKABLE = on_list("print(sum(a) + (86243 in a))\n")
 # Both references for B make this mistake, until the coach's solution shows it.
-ZERO_AT_LEAST = READ_LIST + "print(max(a + [0]))\n"
+ZERO_AT_LEAST = on_list("print(max(a + [0]))\n")
 
 # Minute, member, problem, code, what they are told then, and what it finally comes to.
 LOG = [

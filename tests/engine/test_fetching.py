@@ -9,7 +9,16 @@ import pytest
 
 from engine import Engine, ProblemSource, Refusal, Settings
 from engine.problems import fetcher as fetching
-from tests.helpers import ABS_SUM, EXAMPLES, SUM_STATEMENT, Clock, kit, png, result_of, shared
+from tests.helpers import (
+    ABS_SUM,
+    EXAMPLES,
+    SUM_STATEMENT,
+    Clock,
+    kit,
+    png,
+    result_of,
+    shared,
+)
 
 PAGE = (EXAMPLES / "best-streak" / "problem.html").read_text()
 LINK = "https://codeforces.com/contest/7/problem/A"
@@ -182,7 +191,7 @@ async def test_companions_link_leads_to_the_statement_and_its_samples_fill_in():
     assert (merged.samples[0].output, merged.time_limit_seconds, merged.memory_limit_mb) == ("2\n", 1, 64)
 
 
-async def test_a_trusted_kit_is_refused_during_its_contest_and_needs_no_request_afterwards(quick_backend):
+async def test_a_trusted_kit_is_refused_during_its_contest_and_needs_no_request_afterwards(fake_boxes):
     async with Judges(api=contest_list("CODING")).engine() as engine:
         with pytest.raises(Refusal, match="contest is not over"):
             await engine.add_kit(ProblemSource(link=LINK), kit())

@@ -3,16 +3,27 @@
 import pytest
 
 from engine import Engine, ProblemSource, Refusal, Settings
-from tests.helpers import ABS_SUM, READ_LIST, SUM, SUM_STATEMENT, Clock, reply_a, reply_b, result_of, sides, stressbot
+from tests.fakes.boxes import own
+from tests.helpers import (
+    ABS_SUM,
+    SUM,
+    SUM_STATEMENT,
+    Clock,
+    on_list,
+    reply_a,
+    reply_b,
+    result_of,
+    sides,
+)
 
-pytestmark = pytest.mark.usefixtures("quick_backend")
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 SOURCE = ProblemSource(document=SUM_STATEMENT)
 OWN = ProblemSource(document=SUM_STATEMENT, scope="here")
 
 
 async def test_a_failed_kit_is_not_paid_for_again_within_the_hour(models):
-    models.play([reply_a("print(0)")] * 2 + [reply_a()], [reply_b()] * 2)
+    models.play([reply_a(own("print(0)"))] * 2 + [reply_a()], [reply_b()] * 2)
     async with Engine(Settings(), clock=(clock := Clock())) as engine:
         await result_of(engine, ABS_SUM, "ann", SOURCE)
         assert "asked for in 1 h 0 min" in (await result_of(engine, ABS_SUM, "bo", SOURCE)).message
@@ -22,9 +33,9 @@ async def test_a_failed_kit_is_not_paid_for_again_within_the_hour(models):
 
 
 async def test_references_that_disagree_are_quarantined_and_their_successors_face_that_input(models, engine):
-    rarely_wrong = reply_b(READ_LIST + "print(sum(a) + (31337 in a))", large=["print(1); print(31337)"])
+    rarely_wrong = reply_b(on_list("print(sum(a) + (31337 in a))"), large=[own("print(1); print(31337)")])
     models.play([reply_a()] * 3, [rarely_wrong, rarely_wrong, reply_b()])
-    result = await result_of(engine, READ_LIST + "print(sum(a) - (31337 in a))", "ann", SOURCE)
+    result = await result_of(engine, on_list("print(sum(a) - (31337 in a))"), "ann", SOURCE)
     shelf = await engine.kits.view(SOURCE)
     assert (result.outcome, shelf.kit, shelf.history.disputed) == ("unconfirmed", None, ["1\n31337\n"])
     assert shelf.history.quarantined
@@ -59,24 +70,6 @@ async def test_answers_that_cannot_be_imported(engine, texts, cause):
         await engine.kits.import_replies(SOURCE, [(f"f{n}", text) for n, text in enumerate(texts)])
 
 
-@pytest.mark.thorough
-async def test_with_no_key_the_requests_are_printed_and_the_answers_imported(tmp_path):
-    files = {"total.txt": SUM_STATEMENT, "a.md": f"```json\n{reply_a()}\n```", "wrong.py": ABS_SUM}
-    for name, text in (files | {"b.txt": reply_b("print(0)"), "b2.txt": reply_b()}).items():
-        (tmp_path / name).write_text(text)
-    code, stdout, _ = await stressbot("kit", "prompt", "total.txt")
-    assert code == 0 and stdout.count("Print the sum of n integers") == 2
-
-    code, stdout, stderr = await stressbot("kit", "import", "total.txt", "b.txt", "a.md")
-    assert code == 2 and "does not reproduce sample 1" in stderr and "You answered this request before" in stdout
-    assert (await stressbot("kit", "import", "total.txt", "b2.txt", "a.md"))[0] == 0
-    assert (await stressbot("check", "wrong.py", "--problem", "total.txt"))[0] == 1
-    assert (await stressbot("kit", "view", "total.txt", "--to", "kit"))[0] == 0
-    assert (tmp_path / "kit" / "kit2-B" / "reference.py").read_text() == SUM
-    await stressbot("kit", "drop", "total.txt")
-    assert "No model is set up" in (await stressbot("check", "wrong.py", "--problem", "total.txt"))[2]
-
-
 async def test_a_list_is_priced_first_and_then_written_over_days_and_restarts(models):
     models.play([reply_a()] * 3, [reply_b()] * 3)
     sources = {name: ProblemSource(document=f"{name}\n{SUM_STATEMENT}", scope="here") for name in ("P", "Q", "R")}
@@ -93,11 +86,3 @@ async def test_a_list_is_priced_first_and_then_written_over_days_and_restarts(mo
     async with Engine(settings, clock=clock) as engine:
         assert [problem.title for problem in await engine.preparations.work()] == ["R"]
         assert (await engine.preparations.estimate(sources, "coach")).ready == ["P", "Q", "R"]
-
-
-async def test_the_command_shows_the_cost_and_spends_nothing_unasked(models, tmp_path):
-    models.play(reply_a(), reply_b())
-    (tmp_path / "total.txt").write_text(SUM_STATEMENT)
-    _, stdout, _ = await stressbot("kit", "prepare", "total.txt")
-    assert "1 kit will cost 2 to 4 model requests" in stdout and not models.asked
-    assert "Wrote 1 kit" in (await stressbot("kit", "prepare", "total.txt", "--yes"))[1]

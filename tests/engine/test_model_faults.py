@@ -121,7 +121,7 @@ async def test_kits_come_before_preparing_then_hints_then_extras(models, asker):
     assert list(left.values()) == [1, 1, 1, 0, 5, 3, 2, 0]
 
 
-async def test_a_user_over_budget_is_refused_but_gets_kits_that_others_paid_for(models, quick_backend):
+async def test_a_user_over_budget_is_refused_but_gets_kits_that_others_paid_for(models, fake_boxes):
     models.play([reply_a()] * 2, [reply_b()] * 2)
     other = SUM_STATEMENT.replace("Total", "Sum")
     async with Engine(Settings(model_requests_per_user=3)) as engine:
@@ -131,14 +131,14 @@ async def test_a_user_over_budget_is_refused_but_gets_kits_that_others_paid_for(
         assert (await result_of(engine, ABS_SUM, "ann", statement=other)).input == "1\n-1\n"
 
 
-async def test_a_reply_that_came_is_kept_when_the_other_fails(models, engine):
+async def test_a_reply_that_came_is_kept_when_the_other_fails(models, fake_boxes, engine):
     models.play([gemini_error(404), reply_a()], reply_b())
     assert (await result_of(engine, ABS_SUM, statement=SUM_STATEMENT)).outcome == "error"
     assert (await result_of(engine, ABS_SUM, statement=SUM_STATEMENT)).input == "1\n-1\n"
     assert sides(models) == "AAB"
 
 
-async def test_a_job_that_waits_too_long_for_a_model_ends(models, quick_backend):
+async def test_a_job_that_waits_too_long_for_a_model_ends(models, fake_boxes):
     models.play(models.SILENCE, models.SILENCE)
     assert (
         "did not finish within its 2 s"

@@ -1,40 +1,28 @@
 """Kits from a model, through the real SDKs: audition, repair, reuse, and what a wrong one may not do."""
 
 import asyncio
-import json
 
 import pytest
 
+from tests import streak
+from tests.fakes.boxes import own, stand_in
 from tests.helpers import (
     ABS_SUM,
     EXAMPLES,
-    READ_LIST,
     SUM,
     SUM_FORMAT,
     SUM_STATEMENT,
     check,
-    recorded,
+    on_list,
     reply_a,
     reply_b,
     request,
     sides,
 )
 
-pytestmark = pytest.mark.usefixtures("quick_backend")
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
-SMALL_BRUTE_FORCE = READ_LIST + "exit(3) if n > 5 else print(sum(a))"
-
-
-async def test_another_valid_answer_is_right_and_an_invalid_one_is_not(models):
-    models.play(*recorded("split-the-coins"))
-    statement, right, wrong = [
-        (EXAMPLES / "split-the-coins" / name).read_text() for name in ("problem.txt", "right.py", "wrong.py")
-    ]
-    assert (await check(right, statement=statement, seconds=3)).outcome == "none_found"
-    result = await check(wrong, statement=statement)
-    assert (result.outcome, result.input) == ("counterexample", "1\n4 3 9\n")
-    assert result.other_answers_valid
-    assert sides(models) == "AB", "the kit is stored"
+SMALL_BRUTE_FORCE = on_list("exit(3) if n > 5 else print(sum(a))")
 
 
 async def test_requests_hold_the_statement_but_no_solution_and_go_out_side_by_side(models, engine):
@@ -68,14 +56,14 @@ async def test_thirty_users_share_one_build_which_survives_a_cancellation(models
 @pytest.mark.parametrize(
     ("faulty", "evidence"),
     [
-        (reply_a("print(7)"), "does not reproduce sample 1"),
+        (reply_a(own("print(7)")), "does not reproduce sample 1"),
         (reply_a("print("), "does not compile"),
-        (reply_a("exit(3)"), "finishes no sample"),
-        (reply_a(READ_LIST + "print(sum(a) * a[0] // a[0])"), "ZeroDivisionError"),
-        (reply_a(format="def read(r): r.int(1, 2)"), "Sample 1 is rejected"),
-        (reply_a(checker="exit(0)"), "accepts a damaged output"),
-        (reply_a(checker="exit(1)"), "rejects the output of sample 1"),
-        (reply_a(checker="import sys; exit(int(open(sys.argv[2]).read()) != 6)"), "ValueError"),
+        (reply_a(own("exit(3)")), "finishes no sample"),
+        (reply_a(on_list("print(sum(a) * a[0] // a[0])")), "ZeroDivisionError"),
+        (reply_a(format=own("def read(r): r.int(1, 2)")), "Sample 1 is rejected"),
+        (reply_a(checker=own("exit(0)")), "accepts a damaged output"),
+        (reply_a(checker=own("exit(1)")), "rejects the output of sample 1"),
+        (reply_a(checker=own("import sys; exit(int(open(sys.argv[2]).read()) != 6)")), "ValueError"),
     ],
     ids=range(8),
 )
@@ -90,8 +78,8 @@ async def test_a_fault_gets_one_repair_with_the_evidence(models, faulty, evidenc
     "faulty",
     [
         reply_b(ABS_SUM + "# only B knows this"),
-        reply_b(format=SUM_FORMAT.replace("1, 1000", "1, 2000")),
-        reply_b(format=SUM_FORMAT.replace("-10**9", "0")),
+        reply_b(format=own(SUM_FORMAT.replace("1, 1000", "1, 2000"))),
+        reply_b(format=own(SUM_FORMAT.replace("-10**9", "0"))),
     ],
     ids=["answers", "upper bound", "lower bound"],
 )
@@ -113,20 +101,20 @@ async def test_a_wrong_reference_that_passes_the_samples_accuses_nobody(models, 
 
 @pytest.mark.parametrize("wrong_side", "AB")
 async def test_a_wrong_reference_that_passes_the_audition_accuses_nobody_and_is_replaced(models, wrong_side):
-    rarely_wrong = READ_LIST + "print(sum(a) + (a == [123456]))"
+    rarely_wrong = on_list("print(sum(a) + (a == [123456]))")
     a, b = reply_a(rarely_wrong if wrong_side == "A" else SUM), reply_b(rarely_wrong if wrong_side == "B" else SUM)
     models.play([a, reply_a()], [b, reply_b()])
     # This solution differs from both references there, so both are consulted.
-    result = await check(rarely_wrong.replace("+", "-"), statement=SUM_STATEMENT, input="1\n123456\n")
+    result = await check(own(rarely_wrong.replace("+", "-")), statement=SUM_STATEMENT, input="1\n123456\n")
     assert (result.outcome, result.verdict) == ("unconfirmed", None)
-    assert (await check(SUM, statement=SUM_STATEMENT, input="1\n123456\n", seconds=0.2)).outcome == "none_found"
+    assert (await check(SUM, statement=SUM_STATEMENT, input="1\n123456\n")).outcome == "none_found"
     assert sides(models) == "AABB"
 
 
 async def test_comparisons_that_differ_accuse_nobody_even_on_a_sample(models):
     statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
-    models.play(reply_a("print('YES')", ignore_case=True), reply_b("print('YES')"))
-    result = await check("print('yes')", statement=statement, seconds=1)
+    models.play(reply_a(own("print('YES')"), ignore_case=True), reply_b(own("print('YES')")))
+    result = await check(own("print('yes')"), statement=statement)
     assert result.outcome == "unconfirmed" and "may be a valid answer" in result.message
 
 
@@ -137,10 +125,9 @@ for _ in range(int(input())):
     if n > 12: exit(3)
     print(max(sum(a[i:j]) for i in range(n) for j in range(i + 1, n + 1)) + SLIP)
 """
-    format = json.loads(recorded("best-streak")[1])["format"]
-    wrong, right = (reply_a(brute_force.replace("SLIP", slip), format) for slip in ("(n == 5)", "0"))
-    models.play([wrong, right], recorded("best-streak")[1])
-    result = await check("print(0)", statement=(EXAMPLES / "best-streak" / "problem.html").read_text())
+    wrong, right = (reply_a(own(brute_force.replace("SLIP", slip)), streak.FORMAT) for slip in ("(n == 5)", "0"))
+    models.play([wrong, right], reply_b(streak.RIGHT, streak.FORMAT))
+    result = await check(own("print(0)"), statement=(EXAMPLES / "best-streak" / "problem.html").read_text())
     assert (result.outcome, result.input) == ("counterexample", "1\n1\n1\n")
     assert sides(models) == "AAB" and "this case of a sample" in models.asked[-1].prompt
 
@@ -154,67 +141,73 @@ async def test_a_large_failure_is_shrunk_back_into_the_brute_forces_range(models
 @pytest.mark.parametrize(("third", "outcome"), [(SUM, "counterexample"), (ABS_SUM, "unconfirmed")])
 async def test_beyond_the_brute_force_only_an_auditioned_third_reference_confirms(models, third, outcome):
     models.play(reply_a(SMALL_BRUTE_FORCE), [reply_b(), reply_b(third)])
-    result = await check(READ_LIST + "print(sum(a[:7]))", statement=SUM_STATEMENT, seconds=3)
+    result = await check(on_list("print(sum(a[:7]))"), statement=SUM_STATEMENT)
     assert (result.outcome, result.input, sides(models)) == (outcome, "8\n0 0 0 0 0 0 0 1\n", "ABB")
 
 
 async def test_formats_that_still_differ_after_a_repair_judge_only_inputs_that_both_accept(models):
-    narrow = reply_b(format=SUM_FORMAT.replace("-10**9", "0"))
+    narrow = reply_b(format=own(SUM_FORMAT.replace("-10**9", "0")))
     models.play([reply_a(), reply_a()], [narrow, narrow])
-    assert (await check(ABS_SUM, statement=SUM_STATEMENT, seconds=1)).outcome == "none_found"
+    assert (await check(ABS_SUM, statement=SUM_STATEMENT)).outcome == "none_found"
 
 
 async def test_an_input_that_one_format_cannot_decide_is_no_disagreement_and_no_evidence(models):
-    unsure = SUM_FORMAT + "    if n > 5: r.undecided()\n"
+    unsure = own(SUM_FORMAT + "    if n > 5: r.undecided()\n")
     models.play(reply_a(format=unsure), reply_b())
-    result = await check(READ_LIST + "print(sum(a[:5]))", statement=SUM_STATEMENT, seconds=1)
+    result = await check(on_list("print(sum(a[:5]))"), statement=SUM_STATEMENT)
     assert (result.outcome, sides(models)) == ("none_found", "AB")
 
 
 async def test_a_large_generator_reaches_what_the_format_would_not_draw(models):
-    models.play(reply_a(), reply_b(large=["print(", "print(777); print(*[31337] * 777)"]))
-    result = await check(READ_LIST + "print(sum(a) + (a.count(31337) > 1))", statement=SUM_STATEMENT)
+    models.play(reply_a(), reply_b(large=["print(", own("print(777); print(*[31337] * 777)")]))
+    result = await check(on_list("print(sum(a) + (a.count(31337) > 1))"), statement=SUM_STATEMENT)
     assert result.input == "2\n31337 31337\n"
 
 
 async def test_a_solution_that_is_slow_to_start_still_meets_the_large_inputs(models):
     models.play(reply_a(), reply_b())
-    slow = "import time\nwhile time.process_time() < 0.2: pass\n" + READ_LIST + "print(sum(a) + (n == 1000))"
-    result = await check(slow, statement=SUM_STATEMENT, seconds=30, settings={"shrink_seconds": 0.1})
+
+    async def start_slowly(run):
+        await asyncio.sleep(0.2)
+        n, *a = map(int, run.input.split())
+        return str(sum(a) + (n == 1000))
+
+    slow = stand_in("start_slowly()", start_slowly)
+    result = await check(
+        slow, statement=SUM_STATEMENT, seconds=30, settings={"shrink_seconds": 0.1, "search_tests": None}
+    )
     assert result.outcome == "counterexample" and result.tests_run < 60
 
 
 @pytest.mark.parametrize(("error", "outcome"), [(0.0015, "unconfirmed"), (0.0025, "counterexample")])
 async def test_an_error_just_over_the_tolerance_may_be_the_references_own(models, error, outcome):
     models.play(reply_a(tolerance=0.001), reply_b(tolerance=0.001))
-    assert (
-        await check(READ_LIST + f"print(sum(a) + {error})", statement=SUM_STATEMENT, seconds=0.5)
-    ).outcome == outcome
+    assert (await check(on_list(f"print(sum(a) + {error})"), statement=SUM_STATEMENT)).outcome == outcome
 
 
 @pytest.mark.parametrize(("sample", "outcome"), [("4\n", "unconfirmed"), ("4\n4\n4\n", "counterexample")])
 async def test_reading_one_case_only_is_wrong_only_if_a_sample_has_more(models, sample, outcome):
-    form, echo = "def read(r):\n    r.int(0, 9)\n    while r.more(): r.int(0, 9)", "print(open(0).read())"
+    form, echo = own("def read(r):\n    r.int(0, 9)\n    while r.more(): r.int(0, 9)"), own("print(open(0).read())")
     models.play(reply_a(echo, form), reply_b(echo, form))
     statement = f"Echo each of several cases.\nExample\nInput\n{sample}Output\n{sample}"
-    result = await check("print(input())", statement=statement, seconds=1)
+    result = await check(own("print(input())"), statement=statement)
     assert (result.outcome, result.input) == (outcome, "0\n0\n")
 
 
 @pytest.mark.parametrize("word", ["r.word(0, 3, 'ab')", "r.more_on_line() and r.word(1, 3, 'ab')"])
 async def test_a_solution_may_rely_on_a_space_before_an_empty_last_word(models, word):
-    form, right = f"def read(r):\n    r.int(0, 9); {word}", "print(len(''.join(input().split()[1:])))"
+    form, right = own(f"def read(r):\n    r.int(0, 9); {word}"), own("print(len(''.join(input().split()[1:])))")
     models.play(reply_a(right, form), reply_b(right, form))
     statement = "Print the word's length.\nExample\nInput\n2 \nOutput\n0"
-    assert (await check("n, s = input().split(' '); print(len(s))", statement=statement)).outcome == "unconfirmed"
-    assert (await check("n, s = input().split(); print(len(s))", statement=statement)).outcome == "counterexample"
+    assert (await check(own("n, s = input().split(' '); print(len(s))"), statement=statement)).outcome == "unconfirmed"
+    assert (await check(own("n, s = input().split(); print(len(s))"), statement=statement)).outcome == "counterexample"
 
 
 async def test_kattis_ignores_letter_case_whatever_the_models_declare(models):
     statement = SUM_STATEMENT.replace("\n6\n", "\nYES\n")
-    models.play(reply_a("print('YES')"), reply_b("print('YES')"))
-    on_kattis = await check("print('yes')", statement=statement, link="open.kattis.com/problems/total", seconds=0.3)
-    elsewhere = await check("print('yes')", statement=statement, link="cses.fi/problemset/task/1")
+    models.play(reply_a(own("print('YES')")), reply_b(own("print('YES')")))
+    on_kattis = await check(own("print('yes')"), statement=statement, link="open.kattis.com/problems/total")
+    elsewhere = await check(own("print('yes')"), statement=statement, link="cses.fi/problemset/task/1")
     assert (on_kattis.outcome, elsewhere.outcome) == ("none_found", "counterexample")
 
 

@@ -12,15 +12,17 @@ from tests.helpers import (
     ABS_SUM,
     SUM,
     SUM_STATEMENT,
-    assert_replays,
     kit,
     png,
+    replayed_input,
     reply_a,
     reply_b,
     result_of,
     shared,
     sides,
 )
+
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 
 def transcript(output="6", unreadable=""):
@@ -90,7 +92,7 @@ async def test_a_screenshot_is_read_once_and_both_authors_see_it_too(models, eng
         result = await result_of(engine, ABS_SUM, problem=ProblemSource(files=(png(),)))
         assert result.input == "1\n-1\n" and "read by a model" in result.message
     assert sides(models) == "ABr" and {asked.pictures for asked in models.asked} == {1}
-    await assert_replays(result.evidence, "1\n-1\n")
+    assert await replayed_input(engine, result.evidence) == "1\n-1\n"
 
 
 async def test_a_scan_goes_to_the_model_and_what_it_cannot_read_is_named(models, engine):
@@ -110,5 +112,5 @@ async def test_a_misread_sample_accuses_nobody(models, engine):
 
 async def test_a_trusted_reference_overrules_a_misread_sample(models, engine):
     models.script["reading"] = [transcript(output="8")]
-    result = await result_of(engine, SUM, problem=ProblemSource(files=(png(),)), given=kit(), seconds=0.3)
+    result = await result_of(engine, SUM, problem=ProblemSource(files=(png(),)), given=kit())
     assert result.outcome == "none_found"

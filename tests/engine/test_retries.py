@@ -1,9 +1,16 @@
 """A user's earlier failures, and their own programs."""
 
-import pytest
-
 from engine import Engine, Part, Settings
-from tests.helpers import ABS_SUM, READ_LIST, SUM, SUM_GENERATOR, SUM_STATEMENT, kit, program, result_of
+from tests.helpers import (
+    ABS_SUM,
+    SUM,
+    SUM_GENERATOR,
+    SUM_STATEMENT,
+    kit,
+    on_list,
+    program,
+    result_of,
+)
 
 PAST_THE_END = """\
 #include <bits/stdc++.h>
@@ -17,11 +24,10 @@ int main() {
 """
 
 
-@pytest.mark.thorough
 async def test_undefined_behaviour_counts_as_fixed_only_by_the_checked_build(cpp_backend):
     sources = PAST_THE_END, PAST_THE_END + "// again\n", PAST_THE_END.replace("a[n]", "a[0]")
     async with Engine(Settings()) as engine:
-        options = {"given": kit(), "statement": SUM_STATEMENT, "seconds": 0.3}
+        options = {"given": kit(), "statement": SUM_STATEMENT, "tests": 10}
         results = [await result_of(engine, program(source, "a.cpp"), "ann", **options) for source in sources]
     assert [(result.verdict, result.progress) for result in results] == [
         ("UB", ""),
@@ -30,11 +36,11 @@ async def test_undefined_behaviour_counts_as_fixed_only_by_the_checked_build(cpp
     ]
 
 
-async def test_a_students_brute_force_accuses_nobody_in_a_replay_or_on_a_sample(engine):
+async def test_a_students_brute_force_accuses_nobody_in_a_replay_or_on_a_sample(fake_boxes, engine):
     own = Part(references=[program(ABS_SUM, "brute.py")], generators=[program(SUM_GENERATOR, "gen.py")])
     differ = await result_of(engine, SUM, "ann", statement=SUM_STATEMENT, own=own)
     replayed = await (await engine.replay(differ.evidence)).result()
     assert (replayed.outcome, replayed.headline) == ("unconfirmed", "Reproduced. Your two programs differ")
 
-    on_sample = await result_of(engine, READ_LIST + "print(-1)", "ann", statement=SUM_STATEMENT, own=own)
+    on_sample = await result_of(engine, on_list("print(-1)"), "ann", statement=SUM_STATEMENT, own=own)
     assert on_sample.outcome == "unconfirmed" and not on_sample.progress

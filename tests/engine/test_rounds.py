@@ -10,18 +10,24 @@ from bot.rounds.replies import verdicts
 from engine import ProblemSource, Refusal
 from engine.rounds.problem_set import Offer
 from engine.rounds.round import Attack, Readiness
-from sandbox import SandboxError
 from tests.bot.conftest import BLOCKED_LINK, PAGE
 from tests.bot.rounds import SMALL_FORMAT, SMALLEST, package, statement, total_package
 from tests.engine.playing import PLACE, playing
-from tests.helpers import ABS_SUM, READ_LIST, SUM, program, reply_a, reply_b, result_of
+from tests.fakes.boxes import exited, killed, own, stand_in
+from tests.helpers import ABS_SUM, SUM, on_list, program, reply_a, reply_b, result_of
 
-pytestmark = pytest.mark.usefixtures("brisk_rounds")
+pytestmark = pytest.mark.usefixtures("fake_boxes", "brisk_rounds")
 
 TOTAL = Offer(statements=[("total.txt", ProblemSource(document=statement("Total", 6)[1]))])
 PACKAGED = Offer(packages=[total_package()])
-TOO_BIG = READ_LIST + "if n > 50: raise SystemExit(3)\nprint(sum(a))\n"
-WRONG_IF_LONG = READ_LIST + "print(sum(a[:900]))\n"
+TOO_BIG = on_list("if n > 50: raise SystemExit(3)\nprint(sum(a))\n")
+WRONG_IF_LONG = on_list("print(sum(a[:900]))\n")
+
+
+async def memorising(played, problem):
+    """A solution that knows the answers to the fixed tests, and no others."""
+    known = {x.input: next(iter(x.answers)) for x in await played.rounds.store.cases(played.contest, problem)}
+    return stand_in("recite()", lambda run: known.get(run.input, "no\n"))
 
 
 async def test_large_tests_count_only_once_the_coachs_solution_confirms_them(models):
@@ -69,18 +75,25 @@ async def test_a_problem_waits_for_the_next_days_model_requests(models):
 
 
 async def test_doubts_pass_with_a_flag_but_a_program_that_only_raises_doubts_does_not(models):
-    checker = "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))\n"
-    fragile = "import sys\nif open(sys.argv[2]).read().strip() == 'x': raise OSError\n" + checker.replace(
-        "int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read())",
-        "len({open(x).read() for x in sys.argv[2:]}) - 1",
-    )
+    fragile = own("""
+        import sys
+        output, answer = (open(name).read() for name in sys.argv[2:])
+        if output.strip() == 'x': raise OSError
+        sys.exit(output != answer)
+    """)
+    missing = "ModuleNotFoundError: No module named 'numpy_or_so'\n"
+    only_doubts = [
+        own("print('x')"),
+        stand_in("import os; os.kill(os.getpid(), 9)", lambda _: killed(9)),
+        stand_in("import numpy_or_so", lambda _: exited(1, stderr=missing)),
+    ]
     models.play(reply_a(format=SMALL_FORMAT, checker=fragile), reply_b(format=SMALL_FORMAT, checker=fragile))
     async with playing() as played:
         problem = await played.create(TOTAL)
-        doubted = await played.submit(READ_LIST + "print('x' if a == [0] else sum(a))\n")
+        doubted = await played.submit(on_list("print('x' if a == [0] else sum(a))\n"))
         assert (doubted.status, doubted.judgement.passed) == ("passed", problem.tests - 1)
         assert "counts as a pass. possible wrong answer" in verdicts.flag(played.contest, doubted).lower()
-        for code in ("print('x')", "import os; os.kill(os.getpid(), 9)", "import numpy_or_so"):
+        for code in only_doubts:
             assert (await played.submit(code, "t:2")).status == "unjudged"
         assert [(row.solved, row.cells[0].rejected) for row in played.rounds.standings(played.contest).rows] == [
             (1, 0),
@@ -88,30 +101,10 @@ async def test_doubts_pass_with_a_flag_but_a_program_that_only_raises_doubts_doe
         ]
 
 
-async def test_undefined_behaviour_with_right_output_stays_a_pass(cpp_backend):
-    code = """#include <cstdio>
-    int main() { int n; long long x, s = 0; scanf("%d", &n); volatile int h = 2147483647; h = h + n;
-    while (n--) scanf("%lld", &x), s += x; printf("%lld", s); }"""
-    async with playing() as played:
-        await played.create(PACKAGED, hack_minutes=5)
-        submission = await played.submit(code, name="a.cpp")
-        await played.finish()
-        assert submission.status == "passed" and "undefined behaviour" in verdicts.flag(played.contest, submission)
-
-
-async def test_a_fault_of_ours_is_judged_again_and_keeps_its_time(monkeypatch):
+async def test_a_fault_of_ours_is_judged_again_and_keeps_its_time(fake_boxes):
     async with playing() as played:
         await played.create(PACKAGED)
-        backend, faults = await played.engine.sandbox(), []
-        launch = backend._launch
-
-        async def failing():
-            if len(faults) < 2:
-                faults.append(played.clock.now)
-                raise SandboxError("down")
-            return await launch()
-
-        monkeypatch.setattr(backend, "_launch", failing)
+        fake_boxes.failing_starts = 2
         played.clock.now += 300
         sending = asyncio.create_task(played.submit(SUM))
         await played.until(lambda: played.contest.submissions and played.contest.submissions[0].faults == 2)
@@ -121,13 +114,10 @@ async def test_a_fault_of_ours_is_judged_again_and_keeps_its_time(monkeypatch):
 
 
 async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_solution():
-    rare = READ_LIST + "print(sum(a) + (n == 2 and a[0] == 86243))\n"
+    rare = on_list("print(sum(a) + (n == 2 and a[0] == 86243))\n")
     async with playing() as played:
         problem = await played.create(PACKAGED, hack_minutes=5)
-        cases = await played.rounds.store.cases(played.contest, problem)
-        memorised = (
-            f"import sys\nprint({ ({x.input: next(iter(x.answers)) for x in cases})!r}.get(sys.stdin.read(), 'no'))"
-        )
+        memorised = await memorising(played, problem)
         first, second, hacked = [await played.submit(*x) for x in [(memorised,), (memorised, "t:2"), (rare,)]]
         second_try = await played.submit(rare, "t:2")
         assert all(each.status == "passed" for each in played.contest.submissions)
@@ -137,7 +127,7 @@ async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_
         await played.rounds.organiser.end(played.contest)
 
         async def hack(user, target, generator):
-            attack = Attack(generator=program(generator))
+            attack = Attack(generator=program(own(generator)))
             made = await played.rounds.members.hack(played.contest, user, target, attack, played.clock())
             await played.until(lambda: made.message)
             return made
@@ -157,10 +147,9 @@ async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_
 
 @pytest.mark.parametrize(("hack_minutes", "status"), [(5, "rejected"), (0, "passed")])
 async def test_the_bots_own_finds_count_only_in_a_round_with_a_hack_phase(hack_minutes, status):
-    async with playing(round_search_seconds=20) as played:
+    async with playing() as played:
         problem = await played.create(PACKAGED, hack_minutes=hack_minutes)
-        known = {x.input: next(iter(x.answers)) for x in await played.rounds.store.cases(played.contest, problem)}
-        memorised = f"import sys\nprint({known!r}.get(sys.stdin.read(), 'no'))"
+        memorised = await memorising(played, problem)
         submissions = [await played.submit(memorised, user) for user in ("t:1", "t:2")]
         await played.until(lambda: all(each.examination for each in submissions))
         assert {each.status for each in submissions} == {"passed"} and not verdicts.flag(played.contest, submissions[0])
@@ -178,7 +167,7 @@ async def test_limits_lateness_the_pause_and_forgetting():
             await played.submit(ABS_SUM + "\n")
         with pytest.raises(Refusal, match="keeps failing inputs hidden"):
             await played.rounds.members.reveal(played.contest, wrong)
-        await played.submit("print(0)")
+        await played.submit(own("print(0)"))
         with pytest.raises(Refusal, match="your 2 attempts"):
             await played.submit(SUM)
         with pytest.raises(Refusal, match="have not joined"):
