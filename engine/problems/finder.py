@@ -16,6 +16,7 @@ from engine.common.texts import count
 from engine.core.kit import Kit, TrustedKit
 from engine.core.problem import Problem
 from engine.core.request import ProblemSource
+from engine.judge.kinds import kind_of
 from engine.models.budget import Payer
 from engine.problems.contests import Contests
 from engine.problems.fetcher import Fetcher
@@ -58,7 +59,7 @@ class ProblemFinder:
         if entry is None:
             return None
         problem = entry.problem
-        problem.require_supported()
+        kind_of(problem)  # refuses a kind that we cannot test
         await self._pause.require_open(source.scope, problem.link, problem.identity)
         if entry.kit:
             return entry

@@ -14,6 +14,7 @@ from engine.core.kit import Comparison, Kit, Part, TrustedKit
 from engine.core.problem import Problem, Sample
 from engine.core.program import Program, languages_of
 from engine.core.request import ProblemSource
+from engine.judge.kinds import kind_of
 from engine.problems.package.statement import read_statement
 
 _OTHER_LANGUAGES = (".viva", ".sh", ".hs", ".cs", ".kt", ".pl", ".rb", ".js", ".pas", ".ml", ".scala", ".php")
@@ -57,7 +58,7 @@ class Package:
         )
 
     def trusted_kit(self) -> TrustedKit:
-        self.problem.require_supported()
+        kind_of(self.problem)  # refuses a kind that we cannot test
         if self.config.get("constants"):
             raise Refusal(f"{self.folder} uses constants in its programs, which are not supported yet.")
         accepted = sorted(self.submissions("accepted"), key=lambda each: _PREFERRED.index(each.language))
