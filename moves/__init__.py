@@ -59,11 +59,16 @@ def _add_old_names(module: ModuleType) -> None:
         if path.startswith(f"{module.__name__}:"):
             owner = getattr(module, path.partition(":")[2])
             for old, new in renamed.items():
-                setattr(owner, old, vars(owner)[new] if callable(vars(owner).get(new)) else _alias(new))
+                setattr(owner, old, _old_attribute(owner, new))
 
 
-def _alias(name: str) -> property:
-    return property(attrgetter(name), lambda instance, value: setattr(instance, name, value))
+def _old_attribute(owner: type, new: str) -> object:
+    if ":" in new:  # its adapter is imported only if a program uses it
+        adapter = partial(pkgutil.resolve_name, new)
+        return property(lambda self: adapter().fget(self), lambda self, value: adapter().fset(self, value))
+    if callable(method := vars(owner).get(new)):
+        return method
+    return property(attrgetter(new), lambda self, value: setattr(self, new, value))
 
 
 class _StandIn(ModuleType):

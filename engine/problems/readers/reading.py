@@ -10,7 +10,6 @@ from engine.core.problem import Picture, Problem, check_length
 from engine.problems.links import first_known_link
 from engine.problems.parsed import FIGURE_MARK, Figure, Parsed
 from engine.problems.sites.site import ProblemLink, Site
-from moves.attributes import adapted
 
 
 @dataclass
@@ -20,8 +19,6 @@ class Reading:
     site: Site | None = None
     link: ProblemLink | None = None  # where the document says that it comes from
     index: str | None = None  # its letter, where it tells no more than that
-
-    judge = adapted("compat.sites:judge")
 
     @classmethod
     def of(cls, site: Site, parsed: Parsed) -> Self:

@@ -10,7 +10,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from engine.problems.parsed import Parsed
-from moves.attributes import adapted
 
 if TYPE_CHECKING:
     from engine.problems.html.page import Page
@@ -23,8 +22,6 @@ class ProblemLink:
     site: "Site | None" = None
     index: str | None = None  # the site's letter, number or code for it; only such links are fetched
     contest: str | None = None
-
-    judge = adapted("compat.sites:judge")
 
     def names_same_problem(self, other: "ProblemLink") -> bool:
         if self.site != other.site:
