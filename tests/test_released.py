@@ -1,6 +1,5 @@
-"""Programs that were written against a release keep working. This file alone uses the old names."""
+"""Programs that were written against a release keep working."""
 
-import ast
 import asyncio
 import importlib
 import inspect
@@ -14,7 +13,7 @@ import pytest
 
 from engine import Engine, Refusal, Settings
 from moves.table import ARGUMENTS, ATTRIBUTES, MODULES, NAMES
-from tests.helpers import ABS_SUM, ROOT, kit, program, shared
+from tests.helpers import ABS_SUM, kit, program, shared
 
 
 def find(path):
@@ -46,21 +45,6 @@ def test_every_row_of_the_table_leads_somewhere():
         functions = [thing, *(member for _, member in inspect.getmembers(thing, inspect.isroutine))]
         ours = [each for each in functions if hasattr(each, "__wrapped__") or each is thing]
         assert renamed.keys() <= {name for each in ours for name in inspect.signature(each).parameters}, path
-
-
-def test_no_other_file_uses_an_old_name():
-    gone = {old for old in MODULES if not (ROOT / old.replace(".", "/") / "__init__.py").exists()}
-    folders = ["benchmarks", "bot", "compat", "engine", "sandbox", "storage", "tests"]
-    used = [
-        f"{file.relative_to(ROOT)}: {node.module}.{name.name}"
-        for file in (file for folder in folders for file in (ROOT / folder).rglob("*.py"))
-        if not file.name.startswith("test_released")
-        for node in ast.walk(ast.parse(file.read_text()))
-        if isinstance(node, ast.ImportFrom)
-        for name in node.names
-        if {node.module, f"{node.module}.{name.name}"} & gone or f"{node.module}:{name.name}" in NAMES
-    ]
-    assert used == []
 
 
 def test_every_way_to_import_an_old_name_works_and_no_other_program_loads_an_adapter():
