@@ -1,10 +1,13 @@
 import asyncio
 import functools
 import os
+import random
+import secrets
 import tempfile
 import threading
 from pathlib import Path
 
+import certifi
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -13,8 +16,6 @@ from sandbox import SandboxUnavailable, connect
 from tests.fakes.boxes import FakeBackend
 from tests.fakes.models import ModelServer
 from tests.fakes.relay import Relay
-
-pytest_plugins = ["tests.economy"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -72,6 +73,25 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def one_authority(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tls") / "authority.pem"
+    path.write_text("".join(certifi.contents().partition("-----END CERTIFICATE-----\n")[:2]))
+    return path
+
+
+@pytest.fixture(autouse=True)
+def quick_clients(monkeypatch, one_authority):
+    """Each HTTP client loads every certificate authority, which is slow, and the loopback servers need none."""
+    monkeypatch.setenv("SSL_CERT_FILE", str(one_authority))
+
+
+@pytest.fixture(autouse=True)
+def marked_effort(request, isolated):
+    if request.node.get_closest_marker("full_effort"):
+        request.getfixturevalue("full_effort")
+
+
 @pytest.fixture
 def full_effort(monkeypatch):
     """The shrinker and the audition do as much as they do for users."""
@@ -89,6 +109,8 @@ def fake_boxes(monkeypatch):
 
     monkeypatch.setattr("engine.jobs.context.connect", connect)
     monkeypatch.setenv("STRESSBOT_SEARCH_TESTS", "60")
+    monkeypatch.setattr(random, "randrange", random.Random(0).randrange)  # for jobs' seeds
+    monkeypatch.setattr(secrets, "randbelow", random.Random(0).randrange)  # for rounds'
     yield backend
     assert not backend.mistakes, backend.mistakes[0]
 

@@ -45,6 +45,11 @@ def on_list(code):
     return own(READ_LIST + code)
 
 
+def summed(run):
+    """What SUM prints, for stand-ins."""
+    return f"{sum(map(int, run.input.split()[1:]))}\n"
+
+
 def shared(relative):
     """Other people's pages and specifications are not part of this repository."""
     path = ROOT.parent / "shared" / relative

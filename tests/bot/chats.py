@@ -33,8 +33,8 @@ class Chat:
 
     async def restart(self, **settings):
         await self.stop()
-        conversation = await self._stack.enter_async_context(self._connect(**settings))
-        receive, self._answered, self.engine = conversation.receive, {}, conversation._engine
+        self.engine, conversation = await self._stack.enter_async_context(self._connect(**settings))
+        receive, self._answered = conversation.receive, {}
 
         async def watched(message, thread):
             await receive(message, thread)

@@ -14,7 +14,7 @@ from tests.bot.chats import DiscordChat, TelegramChat
 from tests.fakes.boxes import own, stand_in
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
-from tests.helpers import EXAMPLES
+from tests.helpers import EXAMPLES, summed
 
 LINK = "https://codeforces.com/contest/99999/problem/A"
 BLOCKED_LINK = "https://codeforces.com/contest/88888/problem/A"
@@ -33,7 +33,7 @@ for _ in range(int(input())):
 
 async def _sum_slowly(run):
     await asyncio.sleep(0.01)
-    return str(sum(map(int, run.input.split()[1:])))
+    return summed(run)
 
 
 # With no count of tests, its search lasts its seconds and leaves the processor to others.
@@ -48,7 +48,7 @@ def _judge(request):
 
 @asynccontextmanager
 async def connection(platform, server, clock=time.time, **settings):
-    """The real bot, connected to a loopback server. Yields its conversation."""
+    """The real bot, connected to a loopback server. Yields its engine and its conversation."""
     server.clock = clock
     configured = Settings(contact_judges=True, **server.settings, **settings)
     async with Engine(configured, httpx.MockTransport(_judge), clock) as engine:
@@ -57,7 +57,7 @@ async def connection(platform, server, clock=time.time, **settings):
         async with platform.connected(configured, conversation):
             await server.ready()
             try:
-                yield conversation
+                yield engine, conversation
             finally:
                 await conversation.close()
     server.disconnect()
@@ -85,7 +85,8 @@ def restore_discord_addresses(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_progress(monkeypatch):
-    monkeypatch.setattr("bot.telegram_bot.thread.GROUP_SECONDS", 1.0)
+    for name in ("GROUP_SECONDS", "PRIVATE_SECONDS"):
+        monkeypatch.setattr(f"bot.telegram_bot.thread.{name}", 0.1)
 
 
 @pytest.fixture(

@@ -21,7 +21,7 @@ async def test_on_discord_a_link_and_a_wrong_file_come_back_as_a_minimal_input_w
     assert sent.versions[0] == "⏳ Received"
     assert len(sent.versions) > 2, "progress is shown in between"
     assert sent.text.startswith("**❌ Wrong answer**\nwrong.cpp · A. Best Streak\n" + ON_DISCORD)
-    assert not discord.Intents._from_value(server.intents).message_content
+    assert not server.intents & discord.Intents(message_content=True).value
     await assert_replays(sent.files["SPOILER_evidence.zip"], "1\n1\n-1\n")
     assert [asked.provider for asked in models.asked] == ["gemini", "gemini"]
     assert not any("current" in asked.prompt.replace("current line", "") for asked in models.asked)

@@ -5,7 +5,7 @@ from engine import Refusal, Settings
 from tests.bot.conftest import BLOCKED_LINK, LINK, PAGE, WRONG_PYTHON, on_telegram
 from tests.fakes.boxes import stand_in
 from tests.fakes.telegram import GROUP, TelegramServer
-from tests.helpers import ABS_SUM, SUM_STATEMENT, reply_a, reply_b
+from tests.helpers import ABS_SUM, SUM_STATEMENT, reply_a, reply_b, summed
 from tests.streak import streak_replies
 
 MINIMAL = "<b>Input</b>\n<pre>1\n1\n-1</pre>\n<b>Expected</b>\n<pre>-1</pre>\n<b>Your output</b>\n<pre>0</pre>"
@@ -83,7 +83,7 @@ async def test_a_chosen_language_is_remembered(models):
     models.play(reply_a(), reply_b())
 
     def sum_unless_on_pypy(run):
-        total = sum(map(int, run.input.split()[1:]))
+        total = int(summed(run))
         return str(abs(total) if "pypy3" in run.compiler else total)
 
     only_wrong_on_pypy = stand_in("sum_unless_on_pypy()", sum_unless_on_pypy)

@@ -1,7 +1,8 @@
 """Boxes that start no process, for tests of what the engine and the bot do with programs' results.
 
 Ask for the `fake_boxes` fixture, and every engine in the test's own process gets them. All above the boxes is real:
-rules, search, shrinking, auditions and rounds. Searches end after `STRESSBOT_SEARCH_TESTS` tests.
+rules, search, shrinking, auditions and rounds. Searches end after `STRESSBOT_SEARCH_TESTS` tests, and seeds are the
+same each time.
 
 A fake box never runs the text that it is sent. It looks that text up among the programs that tests have defined:
 
@@ -16,6 +17,7 @@ does not compile needs no definition. Any other text fails the test. Nothing lim
 import ast
 import asyncio
 import builtins
+import gc
 import inspect
 import io
 import json
@@ -23,14 +25,14 @@ import random
 import sys
 import traceback
 from contextlib import redirect_stdout
-from functools import cache
+from functools import cache, lru_cache
 from textwrap import dedent
 from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
 from engine.format import tool
-from sandbox import Backend, SandboxError
+from sandbox import SANITIZER_EXIT_CODE, Backend, SandboxError
 from sandbox.runner import wire
 
 _HARMLESS_MODULES = {"bisect", "collections", "functools", "heapq", "itertools", "math", "re"}
@@ -82,6 +84,17 @@ def stand_in(source, function=None, compile_error=None):
     if compile_error:
         _compile_errors[_key(source)] = compile_error
     return source
+
+
+def with_undefined_behaviour(source, function):
+    """A stand-in for C++ that does as `function` does, except that its checked build reports an overflow."""
+
+    def play(run):
+        if any(word.startswith("-fsanitize=") for word in run.compiler):
+            return exited(SANITIZER_EXIT_CODE, stderr=f"{run.name}:1:1: runtime error: signed integer overflow\n")
+        return function(run)
+
+    return stand_in(source, play)
 
 
 def own(source):
@@ -146,18 +159,23 @@ def _format_tool(is_guessed):
         source = json.loads(run.input)["source"]
         if not is_guessed and _key(source) not in _own_texts:
             raise _Unplayable(f"no test has defined this format:\n{source}")
-        with (
-            patch("sys.stdin", io.StringIO(run.input)),
-            patch("gc.set_threshold"),
-            redirect_stdout(io.StringIO()) as out,
-        ):
-            try:
-                tool.main()
-            except Exception:
-                return exited(1, stderr=traceback.format_exc())
-        return out.getvalue()
+        return _ask_format_tool(run.input)
 
     return play
+
+
+@lru_cache(maxsize=4096)
+def _ask_format_tool(request):
+    """It answers the same request alike, and many tests draw the same inputs."""
+    thresholds = gc.get_threshold()
+    with patch.object(sys, "stdin", io.StringIO(request)), redirect_stdout(io.StringIO()) as answer:
+        try:
+            tool.main()
+        except Exception:
+            return exited(1, stderr=traceback.format_exc())
+        finally:
+            gc.set_threshold(*thresholds)
+    return answer.getvalue()
 
 
 async def _finish(program, run):

@@ -1,5 +1,6 @@
 """Discord's REST API and gateway, as far as the bot uses them, with the documented limits enforced."""
 
+import functools
 import itertools
 import json
 import re
@@ -30,8 +31,15 @@ class Sent(BotMessage):
 def _check_against_specification(method, path, payload):
     if spec := specification("discord-openapi.json"):
         templates = [each for each in spec["paths"] if re.fullmatch(re.sub(r"\{\w+\}", "[^/@]+", each), path)]
-        schema = spec["paths"][templates[0]][method.lower()]["requestBody"]["content"]["application/json"]["schema"]
-        jsonschema.Draft202012Validator({**schema, "components": spec["components"]}).validate(_ids_as_text(payload))
+        _validate(method, templates[0], json.dumps(_ids_as_text(payload)))
+
+
+@functools.cache
+def _validate(method, template, text):
+    """Each start of the bot declares the same commands, which are slow to check."""
+    spec = specification("discord-openapi.json")
+    schema = spec["paths"][template][method.lower()]["requestBody"]["content"]["application/json"]["schema"]
+    jsonschema.Draft202012Validator({**schema, "components": spec["components"]}).validate(json.loads(text))
 
 
 def _ids_as_text(value):

@@ -11,10 +11,10 @@ from engine import ProblemSource, Refusal
 from engine.rounds.problem_set import Offer
 from engine.rounds.round import Attack, Readiness
 from tests.bot.conftest import BLOCKED_LINK, PAGE
-from tests.bot.rounds import SMALL_FORMAT, SMALLEST, package, statement, total_package
-from tests.engine.playing import PLACE, playing
-from tests.fakes.boxes import exited, killed, own, stand_in
-from tests.helpers import ABS_SUM, SUM, on_list, program, reply_a, reply_b, result_of
+from tests.bot.rounds.problems import SMALL_FORMAT, SMALLEST, package, statement, total_package
+from tests.engine.rounds.driver import PLACE, round_driver
+from tests.fakes.boxes import exited, killed, own, stand_in, with_undefined_behaviour
+from tests.helpers import ABS_SUM, SUM, on_list, program, reply_a, reply_b, result_of, summed
 
 pytestmark = pytest.mark.usefixtures("fake_boxes", "brisk_rounds")
 
@@ -32,7 +32,7 @@ async def memorising(played, problem):
 
 async def test_large_tests_count_only_once_the_coachs_solution_confirms_them(models):
     models.play(reply_a(TOO_BIG), reply_b())
-    async with playing(model_requests_per_user=2) as played:
+    async with round_driver(model_requests_per_user=2) as played:
         problem = await played.create(TOTAL)
         assert problem.large_tests == 0 and "Your accepted solution could confirm them" in problem.notes[0]
         submission = await played.submit(WRONG_IF_LONG)
@@ -49,13 +49,13 @@ async def test_large_tests_count_only_once_the_coachs_solution_confirms_them(mod
 
 async def test_a_third_reference_confirms_large_tests_if_the_budget_allows(models):
     models.play(reply_a(TOO_BIG), [reply_b(), reply_b(SUM + "# another\n")])
-    async with playing() as played:
+    async with round_driver() as played:
         assert (await played.create(TOTAL)).large_tests > 0 and len(models.asked) == 3
 
 
 async def test_a_kit_at_odds_with_itself_opens_no_problem_and_the_start_waits(models):
     models.play([reply_a(), reply_a(format=SMALL_FORMAT)], [reply_b(WRONG_IF_LONG), reply_b(format=SMALL_FORMAT)])
-    async with playing() as played:
+    async with round_driver() as played:
         problem = await played.create(TOTAL, minutes=30)
         assert (problem.readiness, played.round.phase) == ("failed", "scheduled") and "conflicting" in problem.notes[0]
         played.clock.now += 3600
@@ -66,7 +66,7 @@ async def test_a_kit_at_odds_with_itself_opens_no_problem_and_the_start_waits(mo
 
 async def test_a_problem_waits_for_the_next_days_model_requests(models):
     models.play(*[[reply_a(format=SMALL_FORMAT)] * 2, [reply_b(format=SMALL_FORMAT)] * 2])
-    async with playing(model_requests_per_user=2) as played:
+    async with round_driver(model_requests_per_user=2) as played:
         await result_of(played.engine, ABS_SUM, "t:9", statement=statement("Other", 6)[1])
         problem = await played.create(TOTAL, delay=2 * 86400)
         assert problem.readiness == "waiting" and "More come at 00:00 UTC" in problem.notes[0]
@@ -88,7 +88,7 @@ async def test_doubts_pass_with_a_flag_but_a_program_that_only_raises_doubts_doe
         stand_in("import numpy_or_so", lambda _: exited(1, stderr=missing)),
     ]
     models.play(reply_a(format=SMALL_FORMAT, checker=fragile), reply_b(format=SMALL_FORMAT, checker=fragile))
-    async with playing() as played:
+    async with round_driver() as played:
         problem = await played.create(TOTAL)
         doubted = await played.submit(on_list("print('x' if a == [0] else sum(a))\n"))
         assert (doubted.status, doubted.judgement.passed) == ("passed", problem.tests - 1)
@@ -101,8 +101,17 @@ async def test_doubts_pass_with_a_flag_but_a_program_that_only_raises_doubts_doe
         ]
 
 
+async def test_undefined_behaviour_with_right_output_stays_a_pass():
+    code = with_undefined_behaviour("// overflows", summed)
+    async with round_driver() as played:
+        await played.create(PACKAGED, hack_minutes=5)
+        submission = await played.submit(code, name="a.cpp")
+        await played.finish()
+        assert submission.status == "passed" and "undefined behaviour" in verdicts.flag(played.contest, submission)
+
+
 async def test_a_fault_of_ours_is_judged_again_and_keeps_its_time(fake_boxes):
-    async with playing() as played:
+    async with round_driver() as played:
         await played.create(PACKAGED)
         fake_boxes.failing_starts = 2
         played.clock.now += 300
@@ -115,7 +124,7 @@ async def test_a_fault_of_ours_is_judged_again_and_keeps_its_time(fake_boxes):
 
 async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_solution():
     rare = on_list("print(sum(a) + (n == 2 and a[0] == 86243))\n")
-    async with playing() as played:
+    async with round_driver() as played:
         problem = await played.create(PACKAGED, hack_minutes=5)
         memorised = await memorising(played, problem)
         first, second, hacked = [await played.submit(*x) for x in [(memorised,), (memorised, "t:2"), (rare,)]]
@@ -147,7 +156,7 @@ async def test_the_bots_counterexample_and_a_generators_hack_meet_every_passing_
 
 @pytest.mark.parametrize(("hack_minutes", "status"), [(5, "rejected"), (0, "passed")])
 async def test_the_bots_own_finds_count_only_in_a_round_with_a_hack_phase(hack_minutes, status):
-    async with playing() as played:
+    async with round_driver() as played:
         problem = await played.create(PACKAGED, hack_minutes=hack_minutes)
         memorised = await memorising(played, problem)
         submissions = [await played.submit(memorised, user) for user in ("t:1", "t:2")]
@@ -159,7 +168,7 @@ async def test_the_bots_own_finds_count_only_in_a_round_with_a_hack_phase(hack_m
 
 
 async def test_limits_lateness_the_pause_and_forgetting():
-    async with playing(jobs_per_day=1) as played:
+    async with round_driver(jobs_per_day=1) as played:
         problem = await played.create(PACKAGED, attempts=2, reveal_minutes=None)
         assert (await played.submit("print(")).status == "compile_error"
         wrong = await played.submit(ABS_SUM)
@@ -195,7 +204,7 @@ async def test_limits_lateness_the_pause_and_forgetting():
 
 async def test_old_code_and_evidence_expire_but_standings_and_upsolving_stay():
     long = "1000\n" + "1000000000 " * 999 + "1\n"
-    async with playing(keep_days=2) as played:
+    async with round_driver(keep_days=2) as played:
         problem = await played.create(Offer(packages=[package("Total", SUM, 6, **{"data/secret/2.in": long})]))
         source = (await played.rounds.store.materials(played.contest, problem)).source
         await result_of(played.engine, ABS_SUM + "# old history\n", "t:3", source)
@@ -212,7 +221,7 @@ async def test_old_code_and_evidence_expire_but_standings_and_upsolving_stay():
 
 
 async def test_a_live_rounds_rules_protect_its_members():
-    async with playing() as played:
+    async with round_driver() as played:
         problem = await played.create(PACKAGED, minutes=60, freeze_minutes=20)
         source = (await played.rounds.store.materials(played.contest, problem)).source
         await result_of(played.engine, ABS_SUM, "t:3", source)
@@ -227,7 +236,7 @@ async def test_a_live_rounds_rules_protect_its_members():
 
 
 async def test_an_unread_link_keeps_its_place_until_its_page_comes():
-    async with playing() as played:
+    async with round_driver() as played:
         problem = await played.create(Offer(links=[BLOCKED_LINK], packages=[total_package()]), delay=60)
         assert problem.readiness is Readiness.UNREAD and "saved page" in problem.notes[0]
         page = Offer(links=[BLOCKED_LINK], statements=[("A.html", ProblemSource(document=PAGE))])
@@ -243,7 +252,7 @@ async def test_a_whole_contests_page_gives_its_problems():
     body = PAGE[PAGE.index('<div class="problem-statement"') : PAGE.rindex("</body>")]
     pages = [body.replace("A. Best Streak", f"{x}. Streak").replace("</p>", f" {x}</p>", 1) for x in "ABCDEFGHIJKLM"]
     contest = [("all.html", ProblemSource(document=f"<html><body>{''.join(pages)}</body></html>"))]
-    async with playing() as played:
+    async with round_driver() as played:
         with pytest.raises(Refusal, match=r"13 problems.*only=A,C,D"):
             await played.create(Offer(statements=contest))
         await played.create(Offer(statements=contest, letters=["M", "B"]))
@@ -271,7 +280,7 @@ def _zip(files):
     ],
 )
 async def test_a_bad_package_is_refused_and_makes_no_round(content, cause):
-    async with playing() as played:
+    async with round_driver() as played:
         with pytest.raises(Refusal, match=cause):
             await played.create(Offer(packages=[("p.zip", content())]))
         assert await played.rounds.store.awake() == []
@@ -279,7 +288,7 @@ async def test_a_bad_package_is_refused_and_makes_no_round(content, cause):
 
 @pytest.mark.parametrize("folder", ["", "a\\b\\", "../../"])
 async def test_a_package_is_read_however_it_was_zipped(folder):
-    async with playing() as played:
+    async with round_driver() as played:
         assert (
             await played.create(Offer(packages=[package(folder=folder, **{"submissions/accepted/._right.py": "\0"})]))
         ).is_open

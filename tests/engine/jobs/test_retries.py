@@ -1,6 +1,9 @@
 """A user's earlier failures, and their own programs."""
 
+import pytest
+
 from engine import Engine, Part, Settings
+from tests.fakes.boxes import stand_in, with_undefined_behaviour
 from tests.helpers import (
     ABS_SUM,
     SUM,
@@ -10,24 +13,17 @@ from tests.helpers import (
     on_list,
     program,
     result_of,
+    summed,
 )
 
-PAST_THE_END = """\
-#include <bits/stdc++.h>
-int main() {
-    int n; std::cin >> n;
-    std::vector<long long> a(n);
-    for (auto& x : a) std::cin >> x;
-    volatile long long unused = a[n];
-    std::cout << std::accumulate(a.begin(), a.end(), 0LL);
-}
-"""
+pytestmark = pytest.mark.usefixtures("fake_boxes")
 
 
-async def test_undefined_behaviour_counts_as_fixed_only_by_the_checked_build(cpp_backend):
-    sources = PAST_THE_END, PAST_THE_END + "// again\n", PAST_THE_END.replace("a[n]", "a[0]")
+async def test_undefined_behaviour_counts_as_fixed_only_by_the_checked_build():
+    sources = [with_undefined_behaviour(text, summed) for text in ("// past the end", "// past the end again")]
+    sources.append(stand_in("// within bounds", summed))
     async with Engine(Settings()) as engine:
-        options = {"given": kit(), "statement": SUM_STATEMENT, "tests": 10}
+        options = {"given": kit(), "statement": SUM_STATEMENT}
         results = [await result_of(engine, program(source, "a.cpp"), "ann", **options) for source in sources]
     assert [(result.verdict, result.progress) for result in results] == [
         ("UB", ""),
@@ -36,7 +32,7 @@ async def test_undefined_behaviour_counts_as_fixed_only_by_the_checked_build(cpp
     ]
 
 
-async def test_a_students_brute_force_accuses_nobody_in_a_replay_or_on_a_sample(fake_boxes, engine):
+async def test_a_students_brute_force_accuses_nobody_in_a_replay_or_on_a_sample(engine):
     own = Part(references=[program(ABS_SUM, "brute.py")], generators=[program(SUM_GENERATOR, "gen.py")])
     differ = await result_of(engine, SUM, "ann", statement=SUM_STATEMENT, own=own)
     replayed = await (await engine.replay(differ.evidence)).result()

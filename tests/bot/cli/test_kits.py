@@ -1,15 +1,25 @@
-"""The `stressbot kit` commands, each in a process of its own."""
+"""The `stressbot kit` commands."""
+
+import asyncio
 
 import pytest
+from typer.testing import CliRunner
 
-from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, reply_a, reply_b, stressbot
+from bot.cli import app
+from tests.fakes.boxes import own
+from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, reply_a, reply_b
 
-pytestmark = pytest.mark.usefixtures("quick_backend")
+pytestmark = pytest.mark.usefixtures("fake_boxes")
+
+
+async def stressbot(*arguments):
+    done = await asyncio.to_thread(CliRunner().invoke, app, arguments, catch_exceptions=False)
+    return done.exit_code, done.stdout, done.stderr
 
 
 async def test_with_no_key_the_requests_are_printed_and_the_answers_imported(tmp_path):
     files = {"total.txt": SUM_STATEMENT, "a.md": f"```json\n{reply_a()}\n```", "wrong.py": ABS_SUM}
-    for name, text in (files | {"b.txt": reply_b("print(0)"), "b2.txt": reply_b()}).items():
+    for name, text in (files | {"b.txt": reply_b(own("print(0)")), "b2.txt": reply_b()}).items():
         (tmp_path / name).write_text(text)
     code, stdout, _ = await stressbot("kit", "prompt", "total.txt")
     assert code == 0 and stdout.count("Print the sum of n integers") == 2

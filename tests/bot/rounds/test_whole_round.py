@@ -7,7 +7,7 @@ import pytest
 
 from tests.bot.chats import MODERATOR
 from tests.bot.conftest import LINK, WRONG_PYTHON
-from tests.bot.rounds import LARGEST, SMALLEST, package, script, statement, table
+from tests.bot.rounds.problems import LARGEST, SMALLEST, package, script, statement, table
 from tests.helpers import ABS_SUM, SUM, Clock, on_list
 
 pytestmark = pytest.mark.usefixtures("fake_boxes", "brisk_rounds")

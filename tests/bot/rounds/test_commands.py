@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.bot.chats import AWAY, MODERATOR, TelegramChat
-from tests.bot.rounds import package, total_package
+from tests.bot.rounds.problems import package, total_package
 from tests.helpers import ABS_SUM, SUM, Clock
 
 pytestmark = pytest.mark.usefixtures("fake_boxes", "brisk_rounds")

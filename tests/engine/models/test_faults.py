@@ -74,8 +74,8 @@ async def test_each_fault_leads_to_the_right_model_and_has_a_plain_message(
 
 async def test_silence_moves_on_to_the_next_model(models, asker):
     models.play([], [models.SILENCE] * 2)
-    with pytest.raises(ModelUnavailable, match=r"second did not answer within 1\.5 s"):
-        await ask(asker(models=["first", "second"], model_seconds=1.5))
+    with pytest.raises(ModelUnavailable, match=r"second did not answer within 0\.2 s"):
+        await ask(asker(models=["first", "second"], model_seconds=0.2))
 
 
 async def test_a_rejected_key_ends_the_asking_and_is_not_shown(models, asker):
@@ -141,8 +141,8 @@ async def test_a_reply_that_came_is_kept_when_the_other_fails(models, fake_boxes
 async def test_a_job_that_waits_too_long_for_a_model_ends(models, fake_boxes):
     models.play(models.SILENCE, models.SILENCE)
     assert (
-        "did not finish within its 2 s"
-        in (await check(SUM, statement=SUM_STATEMENT, settings={"job_seconds": 2})).message
+        "did not finish within its 0.5 s"
+        in (await check(SUM, statement=SUM_STATEMENT, settings={"job_seconds": 0.5})).message
     )
 
 
