@@ -1,8 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 MARKED = not exhaustive
+WORKERS ?= 3
 
-.PHONY: demo install test test-all pytest lint benchmark system
+# The tests start many interpreters, and each would compile the whole project anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo install test test-all pytest lint hooks lock benchmark system
 
 demo: install
 	$(BIN)/stressbot demo
@@ -15,7 +20,7 @@ test-all: MARKED =
 test-all: test
 
 pytest: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist worksteal -m "$(MARKED)" $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal -m "$(MARKED)" $(PYTEST_OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -23,18 +28,30 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+hooks: .venv/installed-dev
+	$(BIN)/pre-commit install
+
+# Keeps the versions that pyproject.toml still allows. LOCK_OPTIONS=--upgrade takes the newest.
+lock: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+		--custom-compile-command 'make lock' --output-file constraints.txt $(LOCK_OPTIONS) pyproject.toml
+
 benchmark: .venv/installed-dev
-	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	$(INSTALL) --editable '.[benchmark]'
 	$(BIN)/python -m benchmarks.speed
 
-.venv/installed: pyproject.toml | system
+$(BIN)/pip: | system
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@
+# Most of what these libraries hold is never imported, so compiling it all would double the time.
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --no-compile --editable '.[dev]'
+	touch .venv/installed $@
 
 # What Python lacks on Debian, and, where no Docker engine answers, what bubblewrap's boxes need.
 system:
