@@ -1,4 +1,8 @@
-"""Look for a failing input. Stages take one turn each, smallest first, and then share the time."""
+"""Look for a failing input. Stages take one turn each, smallest first, and then share the time.
+
+A search may also be bounded by a count of tests. Its stages then share turns of a fixed size, not time, so that a seed
+gives the same inputs on a slow host as on a fast one.
+"""
 
 import asyncio
 import math
@@ -39,12 +43,14 @@ class Searcher:
         most_tests: int | None = None,
     ) -> None:
         """It ends after `seconds`, or sooner once it has run `most_tests`."""
+        self._is_counted = bool(most_tests)
         self._most_tests = self._last_test = most_tests or sys.maxsize
         self._judge, self._checked, self._stages = judge, checked, stages
         self._budget, self._report = seconds, report
         self._seen: set[bytes] = set()
         self._passed: set[bytes] = set()
         self._backlog = Backlog()
+        self._turns_taken: Counter[Stage] = Counter()
         self._checked_seconds = 0.0
         # The least so far; at first a guess, by whether the language has a runtime to start.
         self._seconds_per_test = 0.1 if judge.solution.executable.language.overhead_mb else 0.001
@@ -73,11 +79,15 @@ class Searcher:
         for stage in self._stages:
             stage.end()
         self._stages += stages
-        self._budget, self._last_test = self.seconds + seconds, self.tests.total() + self._most_tests
+        self._budget, self._last_test = self.seconds + seconds, self._tried + self._most_tests
+
+    @property
+    def _tried(self) -> int:
+        return self.tests.total() + self.unanswered
 
     @property
     def _is_spent(self) -> bool:
-        return self._elapsed() >= self._budget or self.tests.total() >= self._last_test
+        return self._elapsed() >= self._budget or self._tried >= self._last_test
 
     def _elapsed(self) -> float:
         return self.seconds + time.monotonic() - self._resumed
@@ -121,7 +131,9 @@ class Searcher:
     def _portion(self, stage: Stage, texts: list[str]) -> list[str]:
         """One turn's inputs. A program that is slow to start must not spend the search on the first stages."""
         texts = stage.leftover + texts
-        fair = min(_BATCH_SECONDS / self._seconds_per_test, self._most_tests / (len(self._stages) + 1))
+        fair = _BATCH_SECONDS / self._seconds_per_test
+        if self._is_counted:
+            fair = min(self._most_tests / (len(self._stages) + 1), self._last_test - self._tried)
         most = len(texts) if isinstance(stage, Given) else max(1, int(fair))
         stage.leftover = texts[most:]
         return texts[:most]
@@ -148,18 +160,22 @@ class Searcher:
         """One large input can take seconds, so the small ones get a head start."""
         unplayed = [stage for stage in self._stages if not stage.ended]
         small = [stage for stage in unplayed if not stage.is_large]
-        head_start = self._elapsed() + min(_HEAD_START_SECONDS, (self._budget - self._elapsed()) / 5)
-        early = self.tests.total() + self._most_tests // 5
+        fifth = (self._budget - self._elapsed()) / 5
+        head_start = self._elapsed() + (fifth if self._is_counted else min(_HEAD_START_SECONDS, fifth))
+        early = self._tried + self._most_tests // 5
         yield from small
-        yield from takewhile(
-            lambda _: self._elapsed() < head_start and self.tests.total() < early, self._by_share(small)
-        )
+        yield from takewhile(lambda _: self._elapsed() < head_start and self._tried < early, self._by_share(small))
         yield from (stage for stage in unplayed if stage.is_large and not self.is_complete)
         yield from self._by_share(self._stages)
 
     def _by_share(self, stages: list[Stage]) -> Iterator[Stage]:
         while not self.is_complete and (live := [stage for stage in stages if stage.leftover or not stage.ended]):
-            yield min(live, key=lambda stage: stage.seconds / stage.share)
+            stage = min(live, key=lambda each: self._used_by(each) / each.share)
+            self._turns_taken[stage] += 1
+            yield stage
+
+    def _used_by(self, stage: Stage) -> float:
+        return self._turns_taken[stage] if self._is_counted else stage.seconds
 
     async def _produce(self, stage: Stage | None) -> list[str]:
         if stage is None or stage.leftover or stage.ended:
@@ -197,7 +213,8 @@ class Searcher:
         stage.seconds += spent
         quickest = min(self._seconds_per_test, spent / judged.consumed) if self.tests else spent / judged.consumed
         self._seconds_per_test = quickest
-        stage.batch = max(1, min(stage.largest_batch, int(_BATCH_SECONDS * judged.consumed / spent)))
+        if not self._is_counted:
+            stage.batch = max(1, min(stage.largest_batch, int(_BATCH_SECONDS * judged.consumed / spent)))
         self._passed.update(map(digest, judged.passed))
         self._backlog.add(stage.name, judged.passed)
         self.tests[stage.name] += len(judged.passed) + len(judged.failed)
