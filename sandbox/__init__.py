@@ -1,4 +1,4 @@
-"""How did this program end? Boxes, languages as data, and the runner inside a box."""
+"""How did this program end? Boxes, languages, and the runner inside a box."""
 
 import moves
 from sandbox.backends.backend import Backend

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any, Protocol
 
 from sandbox.errors import CompileError, SandboxError, SandboxUnavailable
-from sandbox.languages import ASAN_OPTIONS, UBSAN_OPTIONS, Language
+from sandbox.languages import Language, setups
 from sandbox.runner import wire
 from sandbox.runs import BOX_DISK_MB, MAX_RUN_MEMORY_MB, MIB, STACK_MB, Call, Ending, Executable, Limits, Run
 
@@ -30,12 +30,7 @@ ENVIRONMENT = {
     "HOME": "/tmp",
     "LANG": "C.UTF-8",
     "ONLINE_JUDGE": "1",
-    "PYTHONHASHSEED": "0",
-    "PYTHONINTMAXSTRDIGITS": "0",
-    "PYTHONNOUSERSITE": "1",
-    "GOMAXPROCS": "2",
-    "ASAN_OPTIONS": ASAN_OPTIONS,
-    "UBSAN_OPTIONS": UBSAN_OPTIONS,
+    **{name: value for setup in setups() for name, value in setup.environment.items()},
 }
 
 _RLIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": BOX_DISK_MB * MIB, "RLIMIT_NOFILE": 256}

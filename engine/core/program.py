@@ -16,23 +16,12 @@ LANGUAGE_NAMES = tuple(LANGUAGES)
 PLAIN_SUFFIXES = ("", ".txt", ".md")  # which say nothing about a language
 
 _HEADER_BYTES = 4 * MAX_SOURCE_BYTES
-_ALIASES = {
-    "cc": "cpp20",
-    "rs": "rust",
-    "cpp": "cpp20",
-    "py": "python",
-    "python3": "python",
-    "cpython": "python",
-    "pypy3": "pypy",
-    "golang": "go",
-}
 
 
 def find_language(name: str) -> str | None:
     """Return our name for a language as people write it, such as `C++17` or `py`."""
-    plain = name.lower().replace(" ", "").replace("c++", "cpp").replace("g++", "cpp")
-    plain = _ALIASES.get(plain, plain)
-    return plain if plain in LANGUAGES else None
+    plain = name.lower().replace(" ", "")
+    return plain if plain in LANGUAGES else next((x.name for x in LANGUAGES.values() if plain in x.aliases), None)
 
 
 def languages_of(filename: str) -> list[Language]:
@@ -108,7 +97,8 @@ class Program(BaseModel, frozen=True):
     def from_path(cls, path: Path) -> Self:
         """For a kit's programs: a header that lies beside one, such as testlib.h, goes with it."""
         program = cls.from_file(path.name, read_bytes(path, MAX_SOURCE_BYTES))
-        names = re.findall(r'^[ \t]*#\s*include\s*["<](\w+\.(?:h|hpp))[">]', program.source, re.MULTILINE)
+        includes = LANGUAGES[program.language].includes
+        names = re.findall(includes, program.source, re.MULTILINE) if includes else []
         beside = [header for name in names if (header := path.with_name(name)).is_file()]
         return program.model_copy(update={"headers": {each.name: read_text(each, _HEADER_BYTES) for each in beside}})
 
@@ -119,13 +109,12 @@ class Program(BaseModel, frozen=True):
     async def build(self, box: Box, stem: str) -> Executable:
         """Compile under a name of ours.
 
-        A file's name does not say which C++ standard it was written for, so each is tried, and C too if the
-        name does not even say C++.
+        If the language was only guessed, its fallbacks are tried too, except those that the file's name rules out.
         """
         languages = [LANGUAGES[self.language]]
-        if not self.language_chosen and self.language.startswith("cpp"):
-            languages += [other for other in languages_of("source.cpp") if other.name != self.language]
-            languages += [] if languages_of(self.name) else [LANGUAGES["c"]]
+        if not self.language_chosen:
+            fallbacks = (LANGUAGES[name] for name in languages[0].fallbacks)
+            languages += [each for each in fallbacks if self.suffix in each.suffixes or not languages_of(self.name)]
         errors = []
         for language in languages:
             try:

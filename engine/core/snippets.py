@@ -3,18 +3,9 @@
 import re
 from typing import NamedTuple
 
+from sandbox.languages import LANGUAGES, UNSUPPORTED_SIGNS
+
 _FENCED = re.compile(r"```(?:(?P<tag>[\w+#]*)[ \t]*\n)?(?P<code>.*?)```", re.DOTALL)
-# The first that matches decides. Python has no sure sign, so it comes last.
-_SIGNS = {
-    ".cs": r"^[ \t]*using System\b",
-    ".kt": r"^[ \t]*fun main\s*\(",
-    ".cpp": r'^[ \t]*#\s*include\s*[<"]',
-    ".java": r"\bvoid\s+main\s*\(\s*(?:final\s+)?String",
-    ".rs": r"\bfn\s+main\s*\(\s*\)",
-    ".go": r"^package main\b",
-    ".py": r"\binput\(\)|\bsys\.stdin\b|\bopen\(0\)|^from \w+ import |^import (?:sys|os|io|math)\b"
-    r"|^[ \t]*print\(.*\)[ \t]*$",
-}
 
 
 class Snippet(NamedTuple):
@@ -23,7 +14,10 @@ class Snippet(NamedTuple):
 
 
 def guess_suffix(source: str) -> str | None:
-    return next((suffix for suffix, sign in _SIGNS.items() if re.search(sign, source, re.MULTILINE)), None)
+    """The first sign that matches decides, so weak ones come last."""
+    languages = sorted(LANGUAGES.values(), key=lambda each: each.sign_is_weak)
+    signs = dict.fromkeys([*UNSUPPORTED_SIGNS.items(), *((x.suffixes[0], x.sign) for x in languages if x.sign)])
+    return next((suffix for suffix, sign in signs if re.search(sign, source, re.MULTILINE)), None)
 
 
 def unfenced(text: str) -> Snippet:

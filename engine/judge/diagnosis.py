@@ -1,11 +1,16 @@
-"""Read what compilers, runtimes and sanitizers print."""
+"""Read what compilers, runtimes and sanitizers print.
+
+Each module in `sandbox/languages` says how its own are worded. A run does not name its language, so all are tried.
+"""
 
 import re
 import signal
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.common.texts import clip
-from sandbox import SANITIZER_EXIT_CODE, Ending, Run
+from sandbox import LANGUAGES, SANITIZER_EXIT_CODE, Ending, Run
+from sandbox.languages.language import Crashes, Diagnostics, SanitizerReport
 
 _SIGNALS = {
     "SIGSEGV": "invalid memory access, or a stack overflow",
@@ -18,28 +23,6 @@ _LIMITS = {
     Ending.IDLE: "slept or waited without ending",
     Ending.MEMORY: "ran out of memory",
     Ending.OUTPUT: "printed too much",
-}
-# How each runtime announces an uncaught error: C++, glibc's assert, Java, Rust, Go.
-_UNCAUGHT = re.compile(
-    r"terminate called.*(?:\n\s*what\(\).*)?|Assertion .* failed|(?<=^Exception in thread \"main\" ).*"
-    r"|(?<=panicked at ).*\n?.*|^panic: .*|^fatal error: .*",
-    re.MULTILINE,
-)
-_PYTHON_TRACEBACK = "Traceback (most recent call last)"
-_SANITIZER_REPORT = re.compile(
-    r"runtime error: (?P<ubsan>.*)|(?P<assertion>Assertion '.*' failed)|ERROR: AddressSanitizer: (?P<asan>[\w-]+)"
-)
-_ASAN_WORDS = {
-    "heap-buffer-overflow": "access outside a vector or an allocated block",
-    "stack-buffer-overflow": "access outside a local array",
-    "stack-buffer-underflow": "access outside a local array",
-    "dynamic-stack-buffer-overflow": "access outside a local array",
-    "global-buffer-overflow": "access outside a global array",
-    "heap-use-after-free": "use of freed memory, as through a reference into a vector that has grown",
-    "stack-use-after-scope": "use of a variable after its scope",
-    "negative-size-param": "a negative size",
-    "SEGV": "invalid memory access",
-    "FPE": "division by zero",
 }
 
 
@@ -64,67 +47,115 @@ def raised_exception(run: Run) -> bool:
     return not run.ok and _exception(run.stderr.decode(errors="replace")) is not None
 
 
-def _exception(stderr: str) -> str | None:
-    if _PYTHON_TRACEBACK in stderr:
-        lines = stderr.rpartition(_PYTHON_TRACEBACK)[2].splitlines()[1:]
-        return clip(next((line for line in lines if line and not line.startswith(" ")), "an exception"), 200)
-    found = _UNCAUGHT.search(stderr)
-    return found and clip(" ".join(found[0].split()), 200)
+def out_of_memory(run: Run) -> bool:
+    """Whether it reached the box's limit, or its runtime's own."""
+    stderr = run.stderr.decode(errors="replace")
+    return run.ending is Ending.MEMORY or bool(_search((each.out_of_memory for each in _crashes()), stderr))
+
+
+def missing_library(run: Run) -> str | None:
+    """Return the name of a library that it stopped for lack of."""
+    stderr = run.stderr.decode("ascii", errors="replace")
+    return next((found[1] for each in _crashes() if (found := _search([each.missing_library], stderr))), None)
+
+
+def lacks_instruction(run: Run, source: str) -> bool:
+    """Whether it may have stopped at an instruction that it asked for, and that this processor does not have."""
+    return run.signal == signal.SIGILL and bool(_search((each.cpu_request for each in _crashes()), source))
 
 
 def failing_line(stderr: str, source_name: str) -> int | None:
     """Return the innermost line of this file in a stack trace."""
-    name = re.escape(source_name)
-    # Python prints the innermost frame last; all others print it first.
-    lines = re.findall(rf'\b{name}", line (\d+)', stderr)[::-1] or re.findall(rf"\b{name}:(\d+)", stderr)
-    return next((int(line) for line in lines if len(line) < 9 and int(line)), None)
+    name = rf"\b{re.escape(source_name)}"
+    forms = [(each.frame, each.innermost_last) for each in _crashes() if each.frame]
+    for frame, innermost_last in (*forms, (r"{source}:(\d+)", False)):
+        if lines := re.findall(frame.replace("{source}", name), stderr, re.MULTILINE):
+            innermost_first = reversed(lines) if innermost_last else lines
+            return next((int(line) for line in innermost_first if len(line) < 9 and int(line)), None)
+    return None
 
 
 def crash_line(run: Run, source_name: str) -> int | None:
     """Return the line of an uncaught error, passing over debug output that names other lines."""
     stderr = run.stderr.decode(errors="replace")
-    found = _SANITIZER_REPORT.search(stderr) or _UNCAUGHT.search(stderr)
-    if found:
-        return failing_line(stderr[stderr.rfind("\n", 0, found.start()) + 1 :], source_name)
-    return failing_line(stderr, source_name) if _PYTHON_TRACEBACK in stderr else None
+    if report := _sanitizer_report(stderr):
+        start = report.start
+    elif found := _error_before_trace(stderr):
+        start = found.start()
+    else:
+        return failing_line(stderr, source_name) if _error_after_trace(stderr) else None
+    return failing_line(stderr[stderr.rfind("\n", 0, start) + 1 :], source_name)
 
 
 def undefined_behaviour(run: Run, source_name: str) -> Fault | None:
-    """Return what a checked build reported.
-
-    A stack overflow, an allocation that failed or an abort is not counted: the checks themselves use stack
-    and memory, and could have caused it.
-    """
-    found = _SANITIZER_REPORT.search(run.stderr.decode(errors="replace"))
-    if run.exit_code != SANITIZER_EXIT_CODE or not found:
-        return None
-    if found["assertion"]:
-        in_range = "size()" in found["assertion"]
-        text = "an index outside a container" if in_range else f"misuse of a container ({found['assertion']})"
-    elif not (text := found["ubsan"] or _ASAN_WORDS.get(found["asan"], "")):
+    """Return what a checked build reported, unless the checks themselves could have caused it."""
+    report = _sanitizer_report(run.stderr.decode(errors="replace"))
+    if run.exit_code != SANITIZER_EXIT_CODE or not report or not report.fault:
         return None
     line = crash_line(run, source_name)
     # With no line of the solution in it, the report is about the sanitizer's own start-up.
-    return Fault(clip(text, 200), line) if line else None
+    return Fault(clip(report.fault, 200), line) if line else None
+
+
+def unset_variable_line(traced: Run | None, compiler_output: str, source_name: str) -> int | None:
+    """Return the line that uses an unset variable, from a run of the traced build or else the compiler's warnings."""
+    stderr = traced.stderr.decode(errors="replace") if traced else ""
+    report = _search((each.unset_report for each in _diagnostics()), stderr)
+    if report and (line := failing_line(stderr[report.end() :], source_name)):
+        return line
+    unset = [each.unset_warning for each in _diagnostics()]
+    warnings = compiler_warnings(compiler_output, source_name)
+    return next((warning.line for warning in warnings if _search(unset, warning.text)), None)
 
 
 def compiler_warnings(output: str, source_name: str) -> list[Fault]:
-    pattern = rf"^(?:\./)?{re.escape(source_name)}:(\d{{1,8}}):\d+: warning: (.*?)(?: \[-W(.*)\])?$"
-    found = [
-        Fault(clip(text, 200), int(line))
-        for line, text, option in re.findall(pattern, output, re.MULTILINE)
-        if option and not re.match("deprecated|pragmas|attributes|psabi|register|implicit-int|c\\+\\+", option)
-    ]
+    readers = dict.fromkeys(language.compiler_output.read_warnings for language in LANGUAGES.values())
+    found = [Fault(clip(text, 200), line) for read in readers if read for text, line in read(output, source_name)]
     return list(dict.fromkeys(found))
 
 
 def compiler_lines(output: str) -> str:
-    """Return the first errors, without the pages of notes on candidates that follow a C++ error."""
+    """Return the first errors, without the warnings, and the pages of notes that can follow an error."""
+    compilers = dict.fromkeys(language.compiler_output for language in LANGUAGES.values())
     kept: list[str] = []
     keep = True
     for line in output.strip().splitlines():
-        if re.match(r"\S+:\d+(:\d+)?: |In file included|cc1\w*: ", line):
-            keep = not re.search(r": (note|warning): |^In file included|: In ", line)
+        if _search((each.message for each in compilers), line):
+            keep = not _search((each.aside for each in compilers), line)
         if keep:
             kept.append(clip(line, 200))
     return "\n".join((kept or output.strip().splitlines())[:14])
+
+
+def _exception(stderr: str) -> str | None:
+    if error := _error_after_trace(stderr):
+        return clip(error, 200)
+    found = _error_before_trace(stderr)
+    return found and clip(" ".join(found[0].split()), 200)
+
+
+def _error_before_trace(stderr: str) -> re.Match[str] | None:
+    return _search((each.uncaught for each in _crashes()), stderr)
+
+
+def _error_after_trace(stderr: str) -> str | None:
+    return next(filter(None, (each.read_uncaught(stderr) for each in _crashes() if each.read_uncaught)), None)
+
+
+def _sanitizer_report(stderr: str) -> SanitizerReport | None:
+    readers = dict.fromkeys(each.read_report for each in _diagnostics())
+    return next(filter(None, (read(stderr) for read in readers if read)), None)
+
+
+def _crashes() -> list[Crashes]:
+    return list(dict.fromkeys(language.crashes for language in LANGUAGES.values()))
+
+
+def _diagnostics() -> list[Diagnostics]:
+    return [language.diagnostics for language in LANGUAGES.values() if language.diagnostics]
+
+
+def _search(patterns: Iterable[str], text: str) -> re.Match[str] | None:
+    """Return the earliest match of any of them."""
+    pattern = "|".join(dict.fromkeys(filter(None, patterns)))
+    return re.search(pattern, text, re.MULTILINE) if pattern else None

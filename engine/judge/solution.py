@@ -1,6 +1,5 @@
 """The solution in its box, and the limits that it is held to."""
 
-import re
 import signal
 from collections.abc import Sequence
 from typing import Self
@@ -9,6 +8,7 @@ from engine.common.errors import Refusal
 from engine.core.problem import Problem
 from engine.core.program import Program
 from engine.judge import wording
+from engine.judge.diagnosis import lacks_instruction, missing_library, out_of_memory
 from engine.judge.finding import Symptom
 from engine.judge.kinds import kind_of
 from engine.judge.kinds.kind import ProblemKind
@@ -24,7 +24,6 @@ ASSUMED_MEMORY_MB = 512
 _CALIBRATION = "total = 0\nfor i in range(2_000_000):\n    total += i * i % 7\n"
 # What that loop is taken to cost on a site. A faster host earns no stricter limit.
 _CALIBRATION_SECONDS = 0.25
-_MISSING_MODULE = re.compile(rb"^ModuleNotFoundError: No module named '([\w.]+)'\s*\Z", re.MULTILINE)
 _TIME = {Ending.CPU_TIME: Symptom.CPU_TIME, Ending.IDLE: Symptom.IDLE, Ending.WALL_TIME: Symptom.WALL_TIME}
 
 
@@ -75,18 +74,18 @@ class LoadedSolution:
         """Of a run that did not end well. Raises Refusal if what the sandbox lacks is the cause."""
         if run.ending in _TIME:
             return _TIME[run.ending]
-        if run.ending is Ending.MEMORY or b"java.lang.OutOfMemoryError: Java heap" in run.stderr:
+        if out_of_memory(run):
             return Symptom.MEMORY if self.limits().memory_mb >= 1.5 * self._memory_mb else Symptom.BOX_MEMORY
         if run.ending is Ending.OUTPUT:
             return Symptom.OUTPUT_SIZE
-        if missing := _MISSING_MODULE.search(run.stderr):
+        if missing := missing_library(run):
             raise Refusal(
-                f"Your solution imports {missing[1].decode()}, which is not installed here, so it was not "
+                f"Your solution imports {missing}, which is not installed here, so it was not "
                 "judged. Use only the standard library."
             )
         if run.signal == signal.SIGKILL:
             return Symptom.KILLED
-        if run.signal == signal.SIGILL and "target" in self.program.source:
+        if lacks_instruction(run, self.program.source):
             return Symptom.UNKNOWN_INSTRUCTION
         return Symptom.CRASH
 
@@ -96,7 +95,7 @@ class LoadedSolution:
 
 
 def require_portable(program: Program) -> None:
-    """Refuse what is right on Codeforces' Windows but would misbehave here."""
-    uses = re.search(r'(?:printf|scanf)\s*\(\s*"[^"\n]*%\d*I64', program.source)
-    if uses and LANGUAGES[program.language].diagnostics and "%lld" not in program.source:
-        raise Refusal("%I64d works only on Windows, and solutions run on Linux here. Replace it with %lld.")
+    """Refuse what is right on a site but would misbehave here."""
+    why_unportable = LANGUAGES[program.language].why_unportable
+    if why_unportable and (reason := why_unportable(program.source)):
+        raise Refusal(reason)

@@ -1,4 +1,4 @@
-"""Undefined behaviour in C and C++, from a checked build that compiles while the plain search runs.
+"""Undefined behaviour, from a checked build that compiles while the plain search runs.
 
 Sanitizers report overflow and bad memory accesses, but not uninitialised variables. Those show as a checked
 build that fails when unset memory holds a pattern, and passes when it holds zeros.
@@ -11,7 +11,7 @@ from typing import Self
 
 from engine.common.concurrency import stop
 from engine.judge import rules
-from engine.judge.diagnosis import Fault, compiler_warnings, crash_line, failing_line, undefined_behaviour
+from engine.judge.diagnosis import Fault, crash_line, undefined_behaviour, unset_variable_line
 from engine.judge.finding import Answers, Finding, Symptom
 from engine.judge.judge import Judge
 from engine.judge.tools.loaded_kit import Patience
@@ -118,9 +118,7 @@ class CheckedJudge(Judge):
             [run] = await self._run_build(checked, [finding.input])
             report = self._report(run)
             return replace(finding, line=crash_line(run, name), detail=report.text if report else finding.detail)
-        line = None
+        traced_run = None
         if traced := await self._build(self._diagnostics.traced):
-            [run] = await self._run_build(traced, [finding.input], Limits(20, MAX_RUN_MEMORY_MB))
-            line = failing_line(run.stderr.decode(errors="replace").partition("uninitialised")[2], name)
-        warnings = compiler_warnings(self.solution.executable.warnings, name)
-        return replace(finding, line=line or next((w.line for w in warnings if "uninit" in w.text), None))
+            [traced_run] = await self._run_build(traced, [finding.input], Limits(20, MAX_RUN_MEMORY_MB))
+        return replace(finding, line=unset_variable_line(traced_run, self.solution.executable.warnings, name))

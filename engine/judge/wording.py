@@ -10,7 +10,7 @@ from engine.judge.diagnosis import compiler_lines, compiler_warnings, describe_e
 from engine.judge.finding import Disagreement, Doubt, Finding, Minimality, Retest, Source, Symptom
 from engine.judge.tokens import first_difference, tokens
 from engine.judge.tools.loaded_kit import LoadedKit
-from sandbox import Executable, Limits, Run
+from sandbox import LANGUAGES, Executable, Limits, Run
 
 _STAGES = {
     "yours": "yours",
@@ -114,8 +114,8 @@ def failure(finding: Finding, kit: LoadedKit, language: str, minimality: Minimal
             notes.append("This is a risk, not a wrong answer: it may pass the judge, or fail on another compiler.")
         grounds = _grounds(kit, finding)
     notes.append(f"{grounds} {minimality}" if minimality else grounds)
-    if finding.verdict is Verdict.TLE and language == "python":
-        notes.append("It ran on CPython. If you submit it as PyPy, choose the language pypy.")
+    if finding.verdict is Verdict.TLE and (advice := LANGUAGES[language].advice_if_slow):
+        notes.append(advice)
     return Result(
         outcome=rules.outcome(doubt),
         verdict=finding.verdict,

@@ -48,13 +48,21 @@ async def _sandbox_checks(engine: Engine, report: Report) -> AsyncIterator[Check
             for language in LANGUAGES.values():
                 report(f"Trying {language.title}")
                 yield await _try_language(box, language.title, language)
-            diagnostics = next(iter(LANGUAGES.values())).diagnostics
-            assert diagnostics
             report("Trying the checked builds")
-            yield await _try_language(box, "Sanitizers", diagnostics.checked)
-            yield await _try_language(box, "Valgrind", diagnostics.traced)
+            for title, build in _checked_builds().items():
+                yield await _try_language(box, title, build)
     except (Refusal, SandboxError) as error:
         yield Check("Sandbox", False, str(error), essential=True)
+
+
+def _checked_builds() -> dict[str, Language]:
+    """Return one build for each tool, however many languages share it."""
+    builds: dict[str, Language] = {}
+    for language in LANGUAGES.values():
+        if diagnostics := language.diagnostics:
+            builds.setdefault(diagnostics.checked_title, diagnostics.checked)
+            builds.setdefault(diagnostics.traced_title, diagnostics.traced)
+    return builds
 
 
 async def _try_language(box: Box, name: str, language: Language) -> Check:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from sandbox.backends.backend import NOBODY, Backend
 from sandbox.box import ENVIRONMENT, RUNNER_COMMAND, Channel
 from sandbox.errors import SandboxError, SandboxUnavailable
+from sandbox.languages import setups
 from sandbox.runs import BOX_DISK_MB, BOX_PROCESSES, MIB
 
 _SYSTEM_PATHS = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
@@ -20,7 +21,8 @@ def _arguments() -> list[str]:
     arguments = ["--unshare-all", "--unshare-user", "--disable-userns", "--uid", str(NOBODY)]
     arguments += ["--gid", str(NOBODY), "--cap-drop", "ALL", "--hostname", "box"]
     arguments += ["--as-pid-1", "--new-session", "--die-with-parent"]
-    for path in (*_SYSTEM_PATHS, *glob.glob("/etc/java-*-openjdk")):
+    toolchain_paths = [path for setup in setups() for pattern in setup.host_paths for path in glob.glob(pattern)]
+    for path in (*_SYSTEM_PATHS, *toolchain_paths):
         arguments += ["--ro-bind-try", path, path]
     arguments += ["--proc", "/proc", "--dev", "/dev", "--mqueue", "/dev/mqueue", "--remount-ro", "/dev"]
     arguments += ["--size", str(BOX_DISK_MB * MIB), "--tmpfs", "/tmp", "--remount-ro", "/", "--chdir", "/tmp"]

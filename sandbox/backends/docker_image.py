@@ -9,19 +9,26 @@ import docker
 import docker.errors
 
 from sandbox.errors import SandboxUnavailable
-from sandbox.languages import CHECKED_FLAGS, CPP_STANDARDS, LANGUAGES, PLAIN_FLAGS
+from sandbox.languages import LANGUAGES, setups
+
+
+def _packages() -> list[str]:
+    builds = list(LANGUAGES.values())
+    for language in LANGUAGES.values():
+        if diagnostics := language.diagnostics:
+            builds += [diagnostics.checked, diagnostics.zeroed, diagnostics.traced]
+    return sorted({build.package for build in builds})
 
 
 class Image:
+    """Its recipe is `sandbox/Dockerfile`, which installs the packages, and then each language's own steps."""
+
     def __init__(self, base: str) -> None:
-        self._dockerfile = (files("sandbox") / "Dockerfile").read_bytes()
-        self._arguments = {
-            "BASE": base,
-            "PACKAGES": " ".join(sorted({"valgrind", *(language.package for language in LANGUAGES.values())})),
-            "PLAIN_FLAGS": " ".join(PLAIN_FLAGS),
-            "CHECKED_FLAGS": " ".join(CHECKED_FLAGS),
-            "CPP_STANDARDS": " ".join(map(str, CPP_STANDARDS)),
-        }
+        steps = "".join(setup.image_steps for setup in setups())
+        self._dockerfile = (files("sandbox") / "Dockerfile").read_bytes() + steps.encode()
+        self._arguments = {"BASE": base, "PACKAGES": " ".join(_packages())}
+        for setup in setups():
+            self._arguments |= setup.image_arguments
         # Named after its recipe, so a changed recipe is built anew.
         recipe = self._dockerfile + repr(self._arguments).encode()
         self.tag = f"stressbot-box:{hashlib.sha256(recipe).hexdigest()[:12]}"

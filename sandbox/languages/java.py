@@ -1,0 +1,104 @@
+"""Java, which names a file after its public class and is started by the class that holds `main`."""
+
+import re
+
+from sandbox.languages.assertion import Assertion, Inserted
+from sandbox.languages.language import Crashes, Language, Setup
+
+_NOT_CODE = re.compile(
+    r'''//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?''', re.DOTALL
+)
+_LANDMARK = re.compile(
+    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?"
+    r"(?<![.\w])(?:class|enum|interface|record)\s+(?P<type>[\w$]+)"
+    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\.lang\.)?String\b)|[{}]"
+)
+
+_PROBE = r"""
+class StressbotProbe {
+    static long visits;
+
+    static boolean check(long visit, boolean holds, Object[] values) {
+        if (visit <= $visits || !holds) {
+            java.lang.StringBuilder line = new java.lang.StringBuilder("\n$mark\t" + visit + (holds ? "\t1" : "\t0"));
+            for (Object value : values) {
+                String text = java.util.Arrays.deepToString(new Object[] {value});
+                line.append('\t').append(text.substring(1, Math.min(text.length() - 1, 100)).replaceAll("\\s", " "));
+            }
+            System.err.println(line + "\t" + visit);
+        }
+        if (!holds) Runtime.getRuntime().halt($exit_code);
+        return false;
+    }
+}"""
+
+
+def names(source: str) -> tuple[str, str]:
+    """Return the file's stem and the binary name of the class to start."""
+    code = _NOT_CODE.sub(" ", source)
+    stem = None
+    entries: list[list[str]] = []
+    enclosing: list[str | None] = []  # for each open brace, the type that it begins
+    declared = None
+    for mark in _LANDMARK.finditer(code):
+        if mark["type"]:
+            declared = mark["type"]
+            if mark["public"] and not enclosing:
+                stem = declared
+        elif mark["main"]:
+            entries.append([name for name in enclosing if name])
+        elif mark[0] == "{":
+            enclosing.append(declared)
+            declared = None
+        elif enclosing:
+            enclosing.pop()
+    entry = "$".join(min(entries, key=lambda path: (len(path), path != [stem]), default=[])) or stem or "Main"
+    package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
+    return stem or "Main", f"{package[1]}.{entry}" if package else entry
+
+
+def _insert_assertion(assertion: Assertion) -> Inserted:
+    values = ", ".join(assertion.watched)
+    call = f"StressbotProbe.check(++StressbotProbe.visits, {assertion.condition}, new Object[] {{{values}}})"
+    return assertion.with_statement(re.sub(r"\bVISITS\b", "StressbotProbe.visits", call)) + assertion.fill(_PROBE), {}
+
+
+JAVA = Language(
+    name="java",
+    title="Java",
+    suffixes=(".java",),
+    package="default-jdk-headless",
+    version_command=("javac", "-J-XX:+UseSerialGC", "--version"),
+    echo_program=(
+        "public class Echo { public static void main(String[] args) {"
+        " System.out.println(new java.util.Scanner(System.in).next()); } }"
+    ),
+    compile_command=(
+        "sh",
+        "-c",
+        'small="-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:ActiveProcessorCount=1";'
+        ' javac $small -encoding UTF-8 -Xmaxerrs 5 -d classes "$0" && jar $small cf program -C classes .',
+        "{source}",
+    ),
+    run_command=(
+        "java",
+        "-XX:+UseSerialGC",
+        "-XX:ActiveProcessorCount=1",
+        "-XX:-UsePerfData",
+        "-Xss256m",
+        "-Xmx{heap_mb}m",
+        "-DONLINE_JUDGE=true",
+        "-cp",
+        "program",
+        "{entry}",
+    ),
+    overhead_mb=384,
+    names=names,
+    setup=Setup(host_paths=("/etc/java-*-openjdk",)),
+    sign=r"\bvoid\s+main\s*\(\s*(?:final\s+)?String",
+    crashes=Crashes(
+        uncaught=r'(?<=^Exception in thread "main" ).*',
+        out_of_memory=r"java\.lang\.OutOfMemoryError: Java heap",
+    ),
+    insert_assertion=_insert_assertion,
+)

@@ -1,0 +1,101 @@
+"""Python, run by CPython or by PyPy."""
+
+import re
+from dataclasses import replace
+
+from sandbox.languages.assertion import Assertion, Inserted
+from sandbox.languages.language import Crashes, Language, Setup
+
+_TRACEBACK = "Traceback (most recent call last)"
+
+_PROBE = r"""import os
+import reprlib
+
+visits = 0
+short = reprlib.Repr()
+short.maxlist = short.maxtuple = short.maxdeque = short.maxset = 12
+
+
+def show(value):
+    try:
+        return " ".join(short.repr(value(visits)).split())
+    except Exception:
+        return "?"
+
+
+def check(condition, *values):
+    global visits
+    visits += 1
+    holds = bool(condition(visits))
+    if visits <= $visits or not holds:
+        fields = ["\n$mark", str(visits), str(int(holds)), *map(show, values), str(visits)]
+        os.write(2, ("\t".join(fields) + "\n").encode())
+    if not holds:
+        os._exit($exit_code)"""
+
+
+def _read_exception(stderr: str) -> str | None:
+    if _TRACEBACK not in stderr:
+        return None
+    lines = stderr.rpartition(_TRACEBACK)[2].splitlines()[1:]
+    return next((line for line in lines if line and not line.startswith(" ")), "an exception")
+
+
+def _insert_assertion(assertion: Assertion) -> Inserted:
+    functions = ", ".join(f"lambda VISITS: ({each})" for each in (assertion.condition, *assertion.watched))
+    call = f'{_indent(assertion)}__import__("stressbot_probe").check({functions})\n'
+    return assertion.above + call + assertion.below, {"stressbot_probe.py": assertion.fill(_PROBE)}
+
+
+def _indent(assertion: Assertion) -> str:
+    """That of the line, or of the block that it opens."""
+    line, *below = assertion.lines
+    opens_block = assertion.after and re.search(r":\s*(#.*)?$", line)
+    if opens_block or not line.strip():
+        line = next((text for text in below if text.strip() and not text.lstrip().startswith("#")), "")
+    return line[: len(line) - len(line.lstrip())]
+
+
+_CPYTHON = Language(
+    name="python",
+    title="Python",
+    suffixes=(".py",),
+    package="python3",
+    version_command=("python3", "--version"),
+    echo_program="print(input())",
+    compile_command=(),
+    run_command=("python3", "{source}"),
+    warm=True,
+    setup=Setup(environment={"PYTHONHASHSEED": "0", "PYTHONINTMAXSTRDIGITS": "0", "PYTHONNOUSERSITE": "1"}),
+    family="Python",
+    aliases=("py", "python3", "cpython"),
+    sign=(
+        r"\binput\(\)|\bsys\.stdin\b|\bopen\(0\)|^from \w+ import |^import (?:sys|os|io|math)\b"
+        r"|^[ \t]*print\(.*\)[ \t]*$"
+    ),
+    sign_is_weak=True,
+    crashes=Crashes(
+        read_uncaught=_read_exception,
+        frame=r'{source}", line (\d+)',
+        innermost_last=True,
+        missing_library=r"^ModuleNotFoundError: No module named '([\w.]+)'\s*\Z",
+    ),
+    advice_if_slow="It ran on CPython. If you submit it as PyPy, choose the language pypy.",
+    insert_assertion=_insert_assertion,
+)
+
+_PYPY = replace(
+    _CPYTHON,
+    name="pypy",
+    title="PyPy",
+    package="pypy3",
+    version_command=("pypy3", "-c", "import sys; print('PyPy', *sys.version.split())"),
+    compile_command=("pypy3", "-m", "py_compile", "{source}"),
+    run_command=("pypy3", "{source}"),
+    warm=False,
+    overhead_mb=128,
+    aliases=("pypy3",),
+    advice_if_slow="",
+)
+
+LANGUAGES = (_CPYTHON, _PYPY)
