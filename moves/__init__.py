@@ -17,9 +17,6 @@ from typing import Any
 
 from moves.table import ARGUMENTS, ATTRIBUTES, MODULES, NAMES
 
-for _pending in pkgutil.iter_modules(__path__):
-    import_module(f"moves.{_pending.name}")
-
 _OLD_MODULES = {*MODULES, *(path.partition(":")[0] for path in NAMES)}
 _CONCERNED = {
     *_OLD_MODULES,

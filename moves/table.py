@@ -151,6 +151,7 @@ MODULES: dict[str, str] = {
     "sandbox.choice": "sandbox.backends.choice",
     "sandbox.docker_backend": "sandbox.backends.docker",
     "sandbox.docker_image": "sandbox.backends.docker_image",
+    "sandbox.java": "sandbox.languages.java",
 }
 
 # Names that were changed, or that left their module. A changed signature leads to its adapter in `compat`.
@@ -188,6 +189,7 @@ NAMES: dict[str, str] = {
     "engine.format.tape:TooBig": "engine.format.errors",
     "engine.format.tape:Undecided": "engine.format.errors",
     "engine.hints.explaining:explain": "engine.jobs.follow_ups",
+    "engine.hints.probing:Inserted": "sandbox.languages.assertion",
     "engine.kits.audition:check_samples": "engine.kits.audition:require_samples_pass",
     "engine.kits.audition:small_inputs": "engine.kits.audition:draw_small_inputs",
     "engine.kits.desk:KitDesk": "compat.contexts",
@@ -228,6 +230,11 @@ NAMES: dict[str, str] = {
     "engine.stress.wording:VERDICT_NAMES": "engine.core.result",
     "engine.stress.wording:conclude": "compat.judge",
     "engine.stress.wording:failure": "compat.judge",
+    "sandbox.languages:ASAN_OPTIONS": "sandbox.languages.cpp",
+    "sandbox.languages:CHECKED_FLAGS": "sandbox.languages.cpp",
+    "sandbox.languages:CPP_STANDARDS": "sandbox.languages.cpp",
+    "sandbox.languages:PLAIN_FLAGS": "sandbox.languages.cpp",
+    "sandbox.languages:UBSAN_OPTIONS": "sandbox.languages.cpp",
 }
 
 # By today's class: its attributes and methods, old to new. One whose value has changed leads to a property in `compat`.

@@ -16,10 +16,10 @@ from engine.core.program import Program, languages_of
 from engine.core.request import ProblemSource
 from engine.judge.kinds import kind_of
 from engine.problems.package.statement import read_statement
+from sandbox import LANGUAGES
 
 _OTHER_LANGUAGES = (".viva", ".sh", ".hs", ".cs", ".kt", ".pl", ".rb", ".js", ".pas", ".ml", ".scala", ".php")
 _MOST_ALIASES = 10
-_PREFERRED = ("cpp20", "c", "rust", "go", "python", "java")
 
 
 class Package:
@@ -61,7 +61,7 @@ class Package:
         kind_of(self.problem)  # refuses a kind that we cannot test
         if self.config.get("constants"):
             raise Refusal(f"{self.folder} uses constants in its programs, which are not supported yet.")
-        accepted = sorted(self.submissions("accepted"), key=lambda each: _PREFERRED.index(each.language))
+        accepted = sorted(self.submissions("accepted"), key=_cost_to_start)
         if not accepted:
             raise Refusal(f"{self.folder} has no solution in submissions/accepted in a language that I can run.")
         validators = self._validators()
@@ -186,3 +186,9 @@ def _from_checktestdata(path: Path) -> Program:
     except Exception as error:  # the library's errors have no common class
         raise Refusal(f"{path} is not a valid Checktestdata script: {error}") from None
     return Program(name=path.name, language="python", source=source)
+
+
+def _cost_to_start(program: Program) -> tuple[int, bool, int]:
+    """A reference runs on every test, so compiled languages come first, and those with a heavy runtime last."""
+    language = LANGUAGES[program.language]
+    return language.overhead_mb, language.warm, list(LANGUAGES).index(language.name)
