@@ -29,6 +29,7 @@ from tests.helpers import (
 )
 
 ADDRESS = os.environ.get("TEST_TEMPORAL_ADDRESS")
+IDLE_SUM = "import time; time.sleep(0.03)\n" + SUM  # its search goes on, and leaves the cores to others
 
 pytestmark = pytest.mark.skipif(
     not ADDRESS, reason="needs a Temporal server at TEST_TEMPORAL_ADDRESS; .ci/run starts one"
@@ -61,7 +62,7 @@ async def until_status(job, words):
 async def test_a_job_outlives_its_worker_and_can_be_cancelled(cluster):
     settings, start_worker = cluster
     async with Engine(Settings(**settings)) as engine:
-        job = await engine.submit(request(SUM, kit(), seconds=3), "ann")
+        job = await engine.submit(request(IDLE_SUM, kit(), seconds=3), "ann")
         await until_status(job, "Waiting for a worker")
         workers = await asyncio.gather(start_worker(), start_worker())
         await until_status(job, "tests run")
@@ -72,7 +73,7 @@ async def test_a_job_outlives_its_worker_and_can_be_cancelled(cluster):
         assert not containers(busy.pid) and not containers(os.getpid())
         assert (await engine.quotas.allowance("ann", None)).left == 19
 
-        job = await engine.submit(request(SUM, kit(), seconds=300), "ann")
+        job = await engine.submit(request(IDLE_SUM, kit(), seconds=300), "ann")
         await until_status(job, "tests run")
         assert engine.cancel("ann") == 1 and (await job.result()).message == "Cancelled."
         await eventually(lambda: not containers(other.pid), 20)
@@ -98,7 +99,7 @@ async def test_models_errors_hints_and_large_inputs_cross_over(cluster, models):
     worker = await start_worker()
     models.play(reply_a(), reply_b())
     models.script["hints"].append(reply_hints(["2| print(sum(a))"]))
-    async with Engine(Settings(**settings, shrink_seconds=0.01, search_seconds=0.3)) as engine:
+    async with Engine(Settings(**settings, shrink_seconds=0.01, search_tests=20)) as engine:
         assert "SyntaxError" in (await result_of(engine, "print(", statement=SUM_STATEMENT)).detail
         assert not models.asked
         found = await result_of(engine, ABS_SUM, "ann", statement=SUM_STATEMENT)

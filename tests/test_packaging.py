@@ -10,28 +10,36 @@ import pytest
 from tests.helpers import ROOT
 
 
-@pytest.fixture
-def quick_clients():
-    """Installing needs the real certificate authorities."""
-
-
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["archive", pytest.param("git", marks=pytest.mark.exhaustive)])
 def test_the_demo_runs_from_an_installed_copy(source, cpp_backend, tmp_path):
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
-        [package] = tmp_path.glob("*.whl")
+    """pip makes a wheel of either source, and installs that."""
+    if source == "archive":
+        run(sys.executable, "-m", "hatchling", "build", "--target", "sdist", "--directory", tmp_path, cwd=ROOT)
+        [package] = tmp_path.glob("*.tar.gz")
     elif (ROOT / ".git").exists() and shutil.which("git"):
         package = f"git+{ROOT.as_uri()}"
     else:
         pytest.skip("this is not a git checkout")
     target = tmp_path / "installed"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, package)
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
+        "--no-cache-dir",
+        "--target",
+        target,
+        package,
+    )
 
     environment = os.environ | {"PYTHONPATH": str(target)}
     assert run(sys.executable, "-c", "import bot; print(bot.__file__)", env=environment).startswith(str(target))

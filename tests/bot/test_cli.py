@@ -1,10 +1,11 @@
-"""The command's contract, in processes of its own."""
+"""The command's contract. It has a process of its own where that could matter."""
 
 import json
 from pathlib import Path
 
 import pytest
 
+from tests.command_line import invoke
 from tests.helpers import ABS_SUM, EXAMPLES, SUM, SUM_FORMAT, stressbot
 
 KIT = ["--ref", "sum.py", "--format", "format.py"]
@@ -18,11 +19,11 @@ def files(isolated):
 
 
 async def check(*arguments):
-    code, stdout, _ = await stressbot("check", *arguments, "--json")
+    code, stdout, _ = await invoke("check", *arguments, "--json")
     return code, json.loads(stdout)
 
 
-async def test_each_outcome_has_its_exit_code(quick_backend):
+async def test_each_outcome_has_its_exit_code(fake_boxes):
     for arguments, wanted in [
         (["abs.py", *KIT], (1, "counterexample", "WA", "1\n-1\n", "-1\n", "1\n")),
         (["sum.py", *KIT, "--seconds", "0.5"], (0, "none_found", None, None, None, None)),
@@ -55,18 +56,23 @@ async def test_files_as_windows_saves_them_give_the_same_result(quick_backend, t
         (["problem", EXAMPLES / "best-streak" / "problem.html", "--index", "B", "--json"], "not B"),
         (["kit", "add", LINK, "--ref", "sum.py"], "source of inputs"),
         (["replay", "sum.py"], "not a stressbot evidence zip"),
-        (["serve"], "STRESSBOT_DISCORD_TOKEN"),
     ],
 )
 async def test_bad_input_exits_2_with_the_cause(arguments, cause):
-    code, stdout, stderr = await stressbot(*arguments)
+    code, stdout, stderr = await invoke(*arguments)
     assert (code, stdout) == (2, "")
     assert cause in stderr
 
 
+async def test_serve_without_a_token_exits_2_with_the_cause():
+    code, stdout, stderr = await stressbot("serve")
+    assert (code, stdout) == (2, "")
+    assert "STRESSBOT_DISCORD_TOKEN" in stderr
+
+
 async def test_settings_come_from_a_dotenv_file_and_a_bad_one_is_named(tmp_path):
     (tmp_path / ".env").write_bytes(b"\xef\xbb\xbfSTRESSBOT_SANDBOX=none\r\nOTHER=1\r\n")
-    code, _, stderr = await stressbot("doctor")
+    code, _, stderr = await invoke("doctor")
     assert code == 2 and "STRESSBOT_SANDBOX: Input should be 'auto', 'docker' or 'bubblewrap'" in stderr
 
 
@@ -78,19 +84,22 @@ async def test_with_no_sandbox_nothing_runs(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     code, result = await check("abs.py", *KIT)
     assert code == 2 and "apt-get install bubblewrap" in result["message"]
-    code, stdout, _ = await stressbot("doctor")
+    code, stdout, _ = await invoke("doctor")
     assert code == 1 and "MISSING Sandbox" in stdout
 
 
 async def test_doctor_tries_each_language(docker_backend):
-    code, stdout, _ = await stressbot("doctor")
+    code, stdout, _ = await invoke("doctor")
     missing = [line.split()[1] for line in stdout.splitlines() if line.startswith("MISSING") and "Fonts" not in line]
     assert (code, missing) == (0, ["Model", "Discord", "Telegram"])
-    assert all(f"ok      {name} " in stdout for name in ("C", "C++17", "Python", "PyPy", "Java", "Rust", "Go"))
+    assert all(
+        f"ok      {name} " in stdout
+        for name in ("C", "C++17", "C++20", "C++23", "Python", "PyPy", "Java", "Rust", "Go")
+    )
 
 
 async def test_problem_prints_json():
-    code, stdout, _ = await stressbot("problem", EXAMPLES / "best-streak" / "problem.html", "--json")
+    code, stdout, _ = await invoke("problem", EXAMPLES / "best-streak" / "problem.html", "--json")
     problem = json.loads(stdout)
     assert (code, problem["title"], problem["interactive"]) == (0, "A. Best Streak", False)
     assert (problem["time_limit_seconds"], problem["memory_limit_mb"]) == (1, 256)
@@ -98,6 +107,6 @@ async def test_problem_prints_json():
 
 
 async def test_evidence_replays_until_the_solution_is_mended(quick_backend):
-    assert (await stressbot("check", "abs.py", *KIT, "--evidence", "found.zip"))[0] == 1
+    assert (await invoke("check", "abs.py", *KIT, "--evidence", "found.zip"))[0] == 1
     assert (await stressbot("replay", "found.zip"))[0] == 1
-    assert (await stressbot("replay", "found.zip", "--solution", "sum.py"))[0] == 0
+    assert (await invoke("replay", "found.zip", "--solution", "sum.py"))[0] == 0

@@ -14,11 +14,13 @@ from aiohttp import web
 from bot.serve import serve
 from engine import Engine, ProblemSource, Refusal, Settings
 from engine.common.logs import Formatter, current_job
+from tests.command_line import invoke
 from tests.fakes.discord import DiscordServer
 from tests.fakes.telegram import TelegramServer
-from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, containers, eventually, kit, process, reply_a, reply_b, stressbot
+from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, containers, eventually, kit, process, reply_a, reply_b
 
 LINK = "https://codeforces.com/contest/1/problem/A"
+IDLE_SUM = "import time; time.sleep(0.03)\n" + SUM  # its search goes on, and leaves the cores to others
 
 
 @pytest.fixture
@@ -71,7 +73,7 @@ async def test_after_kill_9_at_any_stage_each_job_is_answered_in_place_and_charg
     async def is_download(request):
         return request.path.startswith(("/attachments", "/file"))
 
-    async with process("serve", **settings, workers=4, search_seconds=300) as bot:
+    async with process("serve", **settings, workers=4, search_seconds=300, ready_boxes=1) as bot:
         await asyncio.gather(discord.ready(), telegram.ready())
         hold(is_answer)
         delivering = await send(servers, 1, ABS_SUM)
@@ -79,7 +81,7 @@ async def test_after_kill_9_at_any_stage_each_job_is_answered_in_place_and_charg
         models.play([models.SILENCE, reply_a()], [models.SILENCE, reply_b()])
         writing = await send(servers, 2, ABS_SUM, "", statement=("total.txt", SUM_STATEMENT))
         await models.until(lambda: len(models.asked) == 2)
-        searching = await send(servers, 3, SUM)
+        searching = await send(servers, 3, IDLE_SUM)
         await eventually(lambda: bot.log().count("Queued for") == 6)
         queued = await send(servers, 4, ABS_SUM)
         await eventually(
@@ -95,7 +97,7 @@ async def test_after_kill_9_at_any_stage_each_job_is_answered_in_place_and_charg
     telegram.confirmed -= 1  # as if the kill had come before the next poll
     for server in servers:
         del server.interfere
-    async with process("serve", **settings, search_seconds=0.5, ready_boxes=0) as bot:
+    async with process("serve", **settings, search_tests=20, ready_boxes=0) as bot:
         wrong = [*delivering, *writing, *queued, *downloading]
         await eventually(lambda: all("Wrong answer" in x.text and x.files for x in wrong))
         await eventually(lambda: all("Inconclusive" in x.text for x in searching))
@@ -118,7 +120,7 @@ async def test_health_metrics_backup_logs_a_failing_platform_and_a_drain(quick_b
         return web.Response(status=400, text=f"Down, for {discord.TOKEN}")
 
     discord.interfere = down
-    settings = discord.settings | telegram.settings | {"metrics_port": port, "search_seconds": 2}
+    settings = discord.settings | telegram.settings | {"metrics_port": port, "search_tests": 40}
     async with process("serve", **settings) as bot, httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}") as client:
         await telegram.ready()
         await telegram.send(LINK, ("a.py", ABS_SUM))
@@ -129,16 +131,15 @@ async def test_health_metrics_backup_logs_a_failing_platform_and_a_drain(quick_b
         assert 'stressbot_jobs_total{outcome="counterexample"} 1.0' in metrics and "process_resident_memory" in metrics
 
         del discord.interfere
-        (code, printed, _), (refused, _, cause) = await asyncio.gather(
-            stressbot("backup", "copy.sqlite"), stressbot("backup", "absent/copy.sqlite")
-        )
+        code, printed, _ = await invoke("backup", "copy.sqlite")
+        refused, _, cause = await invoke("backup", "absent/copy.sqlite")
         assert (code, refused) == (0, 2) and "database version" in printed and "cannot be made" in cause
         async with process("serve", **settings) as second:
             assert await second.wait() == 2 and "Another `stressbot serve`" in second.log()
         await discord.ready()
         assert (await client.get("/health")).status_code == 200
 
-        running = await send(servers, 2, SUM)
+        running = await send(servers, 2, IDLE_SUM)
         await eventually(lambda: bot.log().count("Queued for") == 3)
         bot.send_signal(signal.SIGTERM)
         assert await bot.wait() == 0 and all("Inconclusive" in each.text for each in running)

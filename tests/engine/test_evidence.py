@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.fakes.boxes import own
 from tests.helpers import ABS_SUM, SUM, SUM_STATEMENT, check, kit, program, reply_a, reply_b
 
 pytestmark = pytest.mark.usefixtures("quick_backend")
@@ -51,9 +52,9 @@ async def test_the_zip_holds_everything_and_replays_without_the_model(models, en
     assert len(models.asked) == 2
 
 
-async def test_users_text_stays_text_in_the_report_and_in_file_names():
+async def test_users_text_stays_text_in_the_report_and_in_file_names(fake_boxes):
     markup = "</pre><script>alert(1)</script><img src=x>"
-    solution = program(f"print({markup!r})", f"../{markup}.py".replace("/", "\\"))
+    solution = program(own(f"print({markup!r})"), f"../{markup}.py".replace("/", "\\"))
     files = unpack((await check(solution, kit(), f"x {markup}\n{SUM_STATEMENT}")).evidence)
     page = BeautifulSoup(files["report.html"], "html.parser")
     assert not page.select("script, img, link, [src], [href]")
@@ -61,7 +62,7 @@ async def test_users_text_stays_text_in_the_report_and_in_file_names():
     assert not any(".." in name or "<" in name for name in files)
 
 
-async def test_evidence_that_cannot_be_trusted_is_refused(engine):
+async def test_evidence_that_cannot_be_trusted_is_refused(fake_boxes, engine):
     files = unpack((await check(ABS_SUM, kit())).evidence)
     record = json.loads(files["evidence.json"])
     edited = json.dumps(record | {"solution": record["solution"] | {"source": SUM}})

@@ -7,6 +7,7 @@ from PIL import Image
 
 from engine.core.result import Graph
 from engine.evidence.graph_picture import draw_graphs, layout
+from tests.fakes.boxes import own
 from tests.helpers import kit, result_of
 
 PARENTS = "def read(r):\n    n = r.int(3, 9); r.eol()\n    for v in range(1, n): r.int(1, v)\n    r.eol()\n"
@@ -21,8 +22,9 @@ WEIGHTED = "def read(r):\n    r.int(3, 3); r.eol()\n    r.graph(3, 1, directed=T
         (WEIGHTED, "Roads.", [[(0, 1, 7)]]),
     ],
 )
-async def test_only_what_the_format_shows_to_be_a_graph_is_drawn(engine, form, statement, edges):
-    result = await result_of(engine, "print(0)", given=kit(form, "print(1)"), statement=f"Title\n\n{statement}")
+async def test_only_what_the_format_shows_to_be_a_graph_is_drawn(fake_boxes, engine, form, statement, edges):
+    made = kit(own(form), own("print(1)"))
+    result = await result_of(engine, own("print(0)"), given=made, statement=f"Title\n\n{statement}")
     assert [graph.edges for graph in result.graphs] == edges and result.input
 
 

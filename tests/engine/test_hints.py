@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from engine import Engine, Settings
-from tests.helpers import EXAMPLES, READ_LIST, ROOT, SUM, SUM_FORMAT, kit, program, reply_hints, request, stressbot
+from tests.command_line import invoke
+from tests.helpers import EXAMPLES, READ_LIST, ROOT, SUM, SUM_FORMAT, kit, program, reply_hints, request
 
 PYTHON = READ_LIST + "total = 0\nfor i, x in enumerate(a):\n    total += x if i < 2 else abs(x)\nprint(total)\n"
 FIX = ["4|     total += x"]
@@ -27,6 +28,18 @@ signed main() {
     cout << total;
 }
 """
+PLAIN_CPP = """\
+#include <cstdio>
+int main() {
+    int n, a[1000];
+    long long total = 0;
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) scanf("%d", a + i);
+    for (int i = 0; i < n; i++)  // no braces
+        total += i < 2 || a[i] > 0 ? a[i] : -a[i];
+    printf("%lld", total);
+}
+"""
 JAVA = """\
 import java.util.*;
 public class Main {
@@ -44,11 +57,16 @@ public class Main {
 """
 
 
-async def hints_for(models, solution, reply, own_input=None, **options):
+_EVIDENCE = {}  # many tests ask about the same failure
+
+
+async def hints_for(models, solution, reply, own_input=None, tests=30, **options):
     models.script["hints"] = [reply]
-    async with Engine(Settings(search_seconds=1)) as engine:
-        result = await (await engine.submit(request(solution, kit(), input=own_input, **options))).result()
-        explained = await (await engine.follow_ups.explain(result.evidence)).result()
+    async with Engine(Settings(search_seconds=120, search_tests=tests)) as engine:
+        if (key := repr((solution, own_input, options))) not in _EVIDENCE:
+            job = await engine.submit(request(solution, kit(), input=own_input, seconds=120, **options))
+            _EVIDENCE[key] = (await job.result()).evidence
+        explained = await (await engine.follow_ups.explain(_EVIDENCE[key])).result()
     assert explained.hints, explained.message
     return explained.hints
 
@@ -66,16 +84,18 @@ async def test_the_trace_is_from_a_real_run_and_the_model_sees_no_reference(quic
 
 
 async def test_an_assertion_in_a_braceless_loop_leaves_the_loop_as_it_was(cpp_backend, models):
-    reply = reply_hints(["11|         total += a[i];"], 11, "i < 2 || a[i] >= 0 || false", ["a", "name"], "before")
-    wrong = await hints_for(models, program(CPP, "a.cpp"), reply)
+    reply = reply_hints(["8|         total += a[i];"], 8, "i < 2 || a[i] >= 0 || false", ["a[i]", "total"], "before")
+    wrong = await hints_for(models, program(PLAIN_CPP, "a.cpp"), reply, "3\n0 0 -1", tests=3)
     assert "even in the patched solution" in wrong.invariant_fault
 
+
+async def test_a_cpp_trace_shows_containers_pairs_and_wide_integers(cpp_backend, models):
     late = CPP.replace("i < 2 ? a[i] : abs(a[i])", "i == 0 ? abs(a[i]) : n > 1 ? a[i] : 0").replace(
         "cout << total", "cout << (n == 1 ? a[0] : total)"
     )
     condition = "total == accumulate(a.begin(), a.begin() + i, 0LL)"
     reply = reply_hints(["11|         total += a[i];"], 11, condition, ["total", "a", "name", "(__int128)-5"], "before")
-    assert trace(await hints_for(models, program(late, "a.cpp"), reply)) == [
+    assert trace(await hints_for(models, program(late, "a.cpp"), reply, "2\n-1 0", tests=3)) == [
         (1, True, "0", "[-1, 0]", '(x, "yz")', "-5"),
         (2, False, "1", "[-1, 0]", '(x, "yz")', "-5"),
     ]
@@ -83,14 +103,14 @@ async def test_an_assertion_in_a_braceless_loop_leaves_the_loop_as_it_was(cpp_ba
 
 async def test_java(docker_backend, models):
     reply = reply_hints(["9| total += a[i];"], 9, "total == Arrays.stream(a).sum() && VISITS == i + 1", ["a", "total"])
-    hints = await hints_for(models, program(JAVA, "Main.java"), reply, "1\n-1\n")
+    hints = await hints_for(models, program(JAVA, "Main.java"), reply, "1\n-1\n", tests=2)
     assert trace(hints) == [(1, False, "[-1]", "1")]
 
 
 async def test_visits_bound_the_work_of_an_endless_loop(quick_backend, models):
     endless = READ_LIST + "i = 0\nwhile i < n:\n    i += a[i] >= 0\nprint(sum(a))\n"
     reply = reply_hints(["4|     i += 1"], 3, "VISITS <= 5000 * n", ["i"])
-    hints = await hints_for(models, endless, reply, "1\n-1\n", time_limit_seconds=0.1)
+    hints = await hints_for(models, endless, reply, "1\n-1\n", tests=3, time_limit_seconds=0.1)
     assert trace(hints) == [(1, True, "0"), (2, True, "0"), (3, True, "0"), (5001, False, "0")]
 
 
@@ -108,13 +128,13 @@ async def test_visits_bound_the_work_of_an_endless_loop(quick_backend, models):
     ],
 )
 async def test_a_bad_invariant_is_dropped_and_its_patch_stays(quick_backend, models, line, condition, fault):
-    hints = await hints_for(models, PYTHON, reply_hints(FIX, line, condition))
+    hints = await hints_for(models, PYTHON, reply_hints(FIX, line, condition), tests=30 if "another" in fault else 2)
     assert hints.invariant is None and fault in hints.invariant_fault and hints.patch
 
 
 async def test_an_invariant_that_the_patched_solution_never_reaches_is_dropped(quick_backend, models):
     solution = READ_LIST + "if sum(a) < 0:\n    a = []\nprint(sum(a))\n"
-    hints = await hints_for(models, solution, reply_hints(["2| if False:"], 3, "False"))
+    hints = await hints_for(models, solution, reply_hints(["2| if False:"], 3, "False"), "1\n-1\n", tests=2)
     assert "never reaches" in hints.invariant_fault
 
 
@@ -137,15 +157,15 @@ async def test_a_bad_patch_takes_the_invariant_with_it(quick_backend, models, pa
 
 
 async def test_check_explain(quick_backend, models):
-    for name, text in {"a.py": PYTHON, "ref.py": SUM, "format.py": SUM_FORMAT}.items():
+    for name, text in {"a.py": PYTHON, "ref.py": SUM, "format.py": SUM_FORMAT, "in.txt": "3\n0 0 -1"}.items():
         _write(name, text)
     models.script["hints"] = [reply_hints(FIX, 4, HOLDS, ["total"], nudge="\x1b[2JWhy?")] * 2
-    _write(".env", "STRESSBOT_SEARCH_SECONDS=1")
-    arguments = "check", "a.py", "--ref", "ref.py", "--format", "format.py", "--explain"
-    code, stdout, _ = await stressbot(*arguments)
+    _write(".env", "STRESSBOT_SEARCH_TESTS=3")
+    arguments = "check", "a.py", "--ref", "ref.py", "--format", "format.py", "--input", "in.txt", "--explain"
+    code, stdout, _ = await invoke(*arguments)
     assert code == 1 and "\x1b" not in stdout
     assert "✗ step 3: total = 1" in stdout and "+    total += x\n" in stdout
-    printed = json.loads((await stressbot(*arguments, "--json"))[1])
+    printed = json.loads((await invoke(*arguments, "--json"))[1])
     assert (printed["hints"]["invariant"]["line"], printed["model_requests"]) == (4, 1)
 
 
@@ -156,7 +176,7 @@ def _write(name, text):
 async def test_a_model_written_reply_is_checked_against_a_package(cpp_backend, models):
     package = EXAMPLES / "packages" / "skiresort"
     models.script["hints"] = [(ROOT / "tests" / "replies" / "skiresort.hints.json").read_text()]
-    _write(".env", "STRESSBOT_SEARCH_SECONDS=3")
+    _write(".env", "STRESSBOT_SEARCH_TESTS=30\nSTRESSBOT_SHRINK_SECONDS=0.01")
     solution = package / "submissions" / "wrong_answer" / "parent_is_smaller.py"
-    printed = json.loads((await stressbot("check", solution, "--problem", package, "--explain", "--json"))[1])
+    printed = json.loads((await invoke("check", solution, "--problem", package, "--explain", "--json"))[1])
     assert printed["hints"]["invariant"]["condition"] == "all(1 <= p <= n for p in parent[2:])"

@@ -15,6 +15,11 @@ from engine.common.concurrency import together
 from sandbox import Call, Limits
 from tests.helpers import ABS_SUM, SUM, containers, descendants, kit, program, result_of
 
+# tests/sandbox holds both backends to every promise, so here the second adds no behaviour of its own.
+pytestmark = pytest.mark.parametrize(
+    "each_backend", ["docker", pytest.param("bubblewrap", marks=pytest.mark.exhaustive)], indirect=True
+)
+
 ONE_INPUT = "def read(r):\n    r.int(1, 1); r.eol()\n    r.int(-1, -1); r.eol()\n"
 TWO_INPUTS = ONE_INPUT.replace("-1, -1", "-1, 0")
 STATEMENT = "Total\nmemory limit per test: 32 megabytes\n\nPrint the sum."
@@ -56,7 +61,7 @@ async def scene(each_backend, monkeypatch):
     monkeypatch.setenv("STRESSBOT_DISCORD_TOKEN", "hush")
     before = descendants(os.getpid())
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        async with Engine(Settings(sandbox=each_backend, shrink_seconds=0.01)) as engine:
+        async with Engine(Settings(sandbox=each_backend, shrink_seconds=0.01, search_tests=2)) as engine:
             async with (await engine.sandbox()).open_box() as theirs:
                 built = await program("open('/tmp/theirs', 'w'); import time; time.sleep(999)").build(theirs, "theirs")
                 running = asyncio.create_task(theirs.run(built, Call(), Limits(999)))
@@ -87,15 +92,19 @@ async def test_as_a_reference_it_accuses_nobody(scene):
     engine, programs = scene
 
     async def send(name, source, verdicts, _):
-        result = await result_of(engine, SUM, given=kit(ONE_INPUT if verdicts else TWO_INPUTS, source + SUM))
+        given = kit(ONE_INPUT if verdicts else TWO_INPUTS, source + SUM)
+        result = await result_of(engine, SUM, given=given, evidence=False)
         expected = ("error", "Nothing was tested. ref1.py ") if verdicts else ("none_found", "Inconclusive")
         assert (result.outcome, result.message[: len(expected[1])]) == expected, (name, result.message)
 
-    await together(send(name, *each) for name, each in programs.items())
+    await together(send(name, *each) for name, each in programs.items() if not each[1])
+    engine.settings.search_tests = 1
+    await together(send(name, *each) for name, each in programs.items() if each[1])
 
 
 async def test_as_other_kit_code_and_against_the_compiler(scene):
     engine, programs = scene
+    engine.settings.search_tests = 1
     flood, connect = programs["output flood"][0], programs["listener"][0]
     kits = {
         "ConnectionRefused": kit(connect + ONE_INPUT),

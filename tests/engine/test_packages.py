@@ -11,7 +11,8 @@ from engine.kits.requests import first_request
 from engine.models.recordings import Replay
 from engine.models.replies import parse_reply
 from engine.problems.package import Package
-from tests.helpers import ABS_SUM, EXAMPLES, READ_LIST, SUM, assert_replays, png, program, result_of, stressbot
+from tests.command_line import invoke
+from tests.helpers import ABS_SUM, EXAMPLES, READ_LIST, SUM, png, program, replayed_input, result_of
 
 LEGACY = {
     "problem.yaml": "source: A contest\n",
@@ -65,20 +66,20 @@ def test_the_statement_is_what_a_contestant_sees(package):
 async def test_a_package_needs_no_model_and_every_validator_must_say_42(engine, package, solution, smallest):
     result = await result_of(engine, solution, problem=source(package()))
     assert (result.outcome, result.input) == ("counterexample", smallest)
-    await assert_replays(result.evidence, smallest)
+    assert await replayed_input(engine, result.evidence) == smallest
 
 
 async def test_a_packages_tolerance_and_output_validator_are_used(engine, package):
     nearly = READ_LIST + "print(sum(a) + 1e-4)"
     lenient = package(**{"problem.yaml": "validator_flags: float_tolerance 1e-3"})
-    assert (await result_of(engine, nearly, problem=source(lenient), seconds=0.3)).outcome == "none_found"
+    assert (await result_of(engine, nearly, problem=source(lenient), tests=3)).outcome == "none_found"
     validator = (
         "import sys\nexit(42 if abs(float(input()) - float(open(sys.argv[2]).read())) < float(sys.argv[4]) else 43)"
     )
     for error, outcome in ((1e-3, "none_found"), (1e-5, "counterexample")):
         config = f"validation: custom\nvalidator_flags: '{error}'"
         custom = package(**{"problem.yaml": config, "output_validators/near/near.py": validator})
-        assert (await result_of(engine, nearly, problem=source(custom), seconds=0.3)).outcome == outcome
+        assert (await result_of(engine, nearly, problem=source(custom), tests=3)).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -115,8 +116,8 @@ def test_a_statement_in_several_files(package):
 
 async def test_a_package_is_stored_for_a_link(quick_backend, package, tmp_path):
     (tmp_path / "wrong.py").write_text(ABS_SUM)
-    assert (await stressbot("kit", "add", "https://judge.example/1", "--problem", package().folder))[0] == 0
-    code, stdout, _ = await stressbot("check", "wrong.py", "--problem", "https://judge.example/1", "--json")
+    assert (await invoke("kit", "add", "https://judge.example/1", "--problem", package().folder))[0] == 0
+    code, stdout, _ = await invoke("check", "wrong.py", "--problem", "https://judge.example/1", "--json")
     assert (code, json.loads(stdout)["input"]) == (1, "1\n-1\n")
 
 

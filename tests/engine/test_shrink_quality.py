@@ -46,7 +46,17 @@ async def test_from_a_search(case):
     await assert_minimal(case)
 
 
-@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+# Another case has the layout of each of these, and the tests above have their bugs.
+REPEATED_LAYOUTS = {"32-bit overflow", "a peak", "array too short", "stale state", "triangle"}
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=name, marks=[pytest.mark.exhaustive] if name in REPEATED_LAYOUTS else [])
+        for name, case in CASES.items()
+    ],
+)
 async def test_with_only_a_validator(case):
     await assert_minimal(case, kit(None, ZERO, validator=black_box(case.format)), input=case.start)
 

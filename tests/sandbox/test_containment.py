@@ -17,7 +17,8 @@ from sandbox import LANGUAGES, Call, CompileError, Ending, Limits, SandboxUnavai
 from tests.conftest import BASE_IMAGE
 from tests.helpers import containers, eventually
 
-LIMITS = Limits(cpu_seconds=1, memory_mb=128, output_bytes=1 << 20)
+BRIEF = Limits(cpu_seconds=0.2)
+SMALL = Limits(cpu_seconds=20, memory_mb=128, output_bytes=1 << 20)
 PATIENT = Limits(cpu_seconds=20, memory_mb=1024)
 
 
@@ -42,7 +43,8 @@ async def test_each_limit_has_its_own_ending_and_the_box_goes_on(box):
         "import os; os.abort()": Ending.SIGNAL,
     }
     for source, ending in programs.items():
-        assert (await run(box, source, limits=LIMITS)).ending is ending, source
+        limits = BRIEF if ending in (Ending.CPU_TIME, Ending.IDLE) else SMALL
+        assert (await run(box, source, limits=limits)).ending is ending, source
         assert await printed(box, "print(1)") == "1"
 
 

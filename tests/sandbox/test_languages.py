@@ -1,3 +1,4 @@
+import re
 from textwrap import dedent
 
 import pytest
@@ -17,24 +18,65 @@ async def build(backend, box, language, source):
         pytest.skip(f"this host has no {language}")
 
 
+_CPP = '#include <cstdio>\nint main() { char s[9]; std::scanf("%8s", s); std::printf("%s %ld", s, __cplusplus); }'
+_PYTHON = "import sys; print(input(), sys.implementation.name, sys.version_info.major)"
+# For each language, a program that copies a word and adds what none of its neighbours would, and a pattern for that.
+SIGNATURES = {
+    "cpp17": (_CPP, "201703"),
+    "cpp20": (_CPP, "202002"),
+    "cpp23": (_CPP, "202302|202100"),  # the second is GCC 12's, from before the standard was final
+    "c": (
+        '#include <stdio.h>\nint main() { char new[9]; scanf("%8s", new); printf("%s %ld", new, __STDC_VERSION__); }',
+        "201710",
+    ),
+    "python": (_PYTHON, "cpython 3"),
+    "pypy": (_PYTHON, "pypy 3"),
+    "java": (
+        "public class Main { record Word(String text) {} public static void main(String[] args) {"
+        ' System.out.println(new java.util.Scanner(System.in).next().concat(" ")'
+        ".concat(Word.class.getSuperclass().getName())); } }",
+        r"java\.lang\.Record",
+    ),
+    "rust": (  # before the 2021 edition, an array's into_iter gave references
+        "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();"
+        ' let edition: u32 = [2021].into_iter().next().unwrap(); print!("{line} {edition}"); }',
+        "2021",
+    ),
+    "go": (
+        'package main\nimport ("fmt"; "runtime")\n'
+        "func main() { var s string; fmt.Scan(&s); fmt.Println(s, runtime.Version()) }",
+        r"go1\.\d+.*",
+    ),
+}
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
-async def test_each_language_runs_and_rejects_nonsense(backend, box, language):
-    program = await build(backend, box, language, LANGUAGES[language].echo_program)
-    runs = await box.run_batch(program, [Call(b"one\n"), Call(b"two\n")], LIMITS)
-    assert [run.stdout.strip() for run in runs] == [b"one", b"two"]
+async def test_each_language_is_itself_and_rejects_nonsense(backend, box, language):
+    source, signature = SIGNATURES[language]
+    runs = await box.run_batch(await build(backend, box, language, source), [Call(b"one\n"), Call(b"two\n")], LIMITS)
+    for word, run in zip(("one", "two"), runs, strict=True):
+        assert re.fullmatch(f"{word} ({signature})", run.stdout.decode().strip()), run
     with pytest.raises(CompileError, match=r"(solution|Main)\."):
         await box.build(LANGUAGES[language], "this is ) not a program\n")
 
 
-@pytest.mark.parametrize(("language", "year"), [("cpp17", b"2017"), ("cpp20", b"2020"), ("cpp23", b"202")])
-async def test_cpp_has_its_standard_online_judge_and_a_large_stack(backend, box, language, year):
+@pytest.mark.exhaustive  # the test of `stressbot doctor` runs each of these programs under Docker
+@pytest.mark.parametrize("language", LANGUAGES)
+async def test_each_languages_echo_program_echoes(backend, box, language):
+    program = await build(backend, box, language, LANGUAGES[language].echo_program)
+    runs = await box.run_batch(program, [Call(b"one\n"), Call(b"two\n")], LIMITS)
+    assert [run.stdout.strip() for run in runs] == [b"one", b"two"]
+
+
+@pytest.mark.parametrize("language", ["cpp17", "cpp20", "cpp23"])
+async def test_cpp_has_its_standard_online_judge_and_a_large_stack(backend, box, language):
     source = """
         #include <cstdio>
         int deep(int n) { volatile char frame[1000]; frame[0] = 1; return n ? deep(n - 1) + frame[0] : 0; }
         int main() { printf("%d %d %ld", deep(200000), ONLINE_JUDGE, __cplusplus); }
     """
     run = await box.run(await build(backend, box, language, source), Call(), LIMITS)
-    assert run.stdout.startswith(b"200000 1 " + year)
+    assert re.fullmatch(f"200000 1 ({SIGNATURES[language][1]})", run.stdout.decode())
 
 
 PYTHON_HABITS = {
