@@ -19,8 +19,9 @@ test: lint pytest
 test-all: MARKED =
 test-all: test
 
+# Tests are handed out one by one, in order. Those that need Docker come last, and of them the sandbox's short ones.
 pytest: .venv/installed-dev
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal -m "$(MARKED)" $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist load --maxschedchunk 1 -m "$(MARKED)" $(PYTEST_OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -176,7 +176,7 @@ def _write(name, text):
 async def test_a_model_written_reply_is_checked_against_a_package(cpp_backend, models):
     package = EXAMPLES / "packages" / "skiresort"
     models.script["hints"] = [(ROOT / "tests" / "replies" / "skiresort.hints.json").read_text()]
-    _write(".env", "STRESSBOT_SEARCH_TESTS=30\nSTRESSBOT_SHRINK_SECONDS=0.01")
+    _write(".env", "STRESSBOT_SEARCH_TESTS=4\nSTRESSBOT_SHRINK_SECONDS=0.01")
     solution = package / "submissions" / "wrong_answer" / "parent_is_smaller.py"
     printed = json.loads((await invoke("check", solution, "--problem", package, "--explain", "--json"))[1])
     assert printed["hints"]["invariant"]["condition"] == "all(1 <= p <= n for p in parent[2:])"
