@@ -7,7 +7,7 @@ import pytest
 
 from engine import Engine, Settings
 from tests.command_line import invoke
-from tests.helpers import EXAMPLES, READ_LIST, ROOT, SUM, SUM_FORMAT, kit, program, reply_hints, request
+from tests.helpers import EXAMPLES, READ_LIST, ROOT, SUM, SUM_FORMAT, kit, program, reply_hints, result_of
 
 PYTHON = READ_LIST + "total = 0\nfor i, x in enumerate(a):\n    total += x if i < 2 else abs(x)\nprint(total)\n"
 FIX = ["4|     total += x"]
@@ -61,11 +61,12 @@ _EVIDENCE = {}  # many tests ask about the same failure
 
 
 async def hints_for(models, solution, reply, own_input=None, tests=30, **options):
+    """The patch and the invariant are each tried on that many `tests`."""
     models.script["hints"] = [reply]
     async with Engine(Settings(search_seconds=120, search_tests=tests)) as engine:
         if (key := repr((solution, own_input, options))) not in _EVIDENCE:
-            job = await engine.submit(request(solution, kit(), input=own_input, seconds=120, **options))
-            _EVIDENCE[key] = (await job.result()).evidence
+            found = await result_of(engine, solution, given=kit(), input=own_input, seconds=120, tests=100, **options)
+            _EVIDENCE[key] = found.evidence
         explained = await (await engine.follow_ups.explain(_EVIDENCE[key])).result()
     assert explained.hints, explained.message
     return explained.hints
