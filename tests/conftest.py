@@ -86,21 +86,15 @@ def quick_clients(monkeypatch, one_authority):
     monkeypatch.setenv("SSL_CERT_FILE", str(one_authority))
 
 
-@pytest.fixture(autouse=True)
-def marked_effort(request, isolated):
-    if request.node.get_closest_marker("full_effort"):
-        request.getfixturevalue("full_effort")
-
-
 @pytest.fixture
-def full_effort(monkeypatch):
+def full_effort(isolated, monkeypatch):
     """The shrinker and the audition do as much as they do for users."""
     monkeypatch.delenv("STRESSBOT_SHRINK_TRIES", raising=False)
     monkeypatch.delenv("STRESSBOT_AUDITION_INPUTS", raising=False)
 
 
 @pytest.fixture
-def fake_boxes(monkeypatch):
+def fake_boxes(isolated, monkeypatch):
     """Every engine in this process gets the boxes of tests/fakes/boxes.py."""
     backend = FakeBackend()
 
