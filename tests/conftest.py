@@ -1,4 +1,5 @@
 import asyncio
+import fcntl
 import functools
 import os
 import random
@@ -33,7 +34,9 @@ def _why_unavailable(name):
             await backend.close()
 
     try:
-        asyncio.run(attempt())
+        with Path(tempfile.gettempdir(), f"stressbot-tests-{name}-{os.getuid()}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # or each worker would build the image
+            asyncio.run(attempt())
     except SandboxUnavailable as error:
         return str(error)
     return None
@@ -70,6 +73,9 @@ def isolated(monkeypatch, tmp_path):
     # Proving an input minimal and a kit sound is most of a job's time, and few tests are about either.
     monkeypatch.setenv("STRESSBOT_SHRINK_TRIES", "12")
     monkeypatch.setenv("STRESSBOT_AUDITION_INPUTS", "72")
+    # A search of a few tests finds a failure only with some seeds.
+    monkeypatch.setattr(random, "randrange", random.Random(0).randrange)  # for jobs' seeds
+    monkeypatch.setattr(secrets, "randbelow", random.Random(0).randrange)  # for rounds'
     monkeypatch.chdir(tmp_path)
 
 
@@ -103,8 +109,6 @@ def fake_boxes(isolated, monkeypatch):
 
     monkeypatch.setattr("engine.jobs.context.connect", connect)
     monkeypatch.setenv("STRESSBOT_SEARCH_TESTS", "60")
-    monkeypatch.setattr(random, "randrange", random.Random(0).randrange)  # for jobs' seeds
-    monkeypatch.setattr(secrets, "randbelow", random.Random(0).randrange)  # for rounds'
     yield backend
     assert not backend.mistakes, backend.mistakes[0]
 

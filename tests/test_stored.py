@@ -7,7 +7,7 @@ import pytest
 from engine import Engine, ProblemSource, Settings
 from storage import Database
 from tests.bot.conftest import LINK, WRONG_PYTHON
-from tests.engine.playing import playing
+from tests.engine.rounds.driver import round_driver
 from tests.helpers import ABS_SUM, READ_LIST, ROOT, request
 
 STORED = ROOT / "tests" / "stored"
@@ -70,7 +70,7 @@ async def test_a_database_of_version_3_keeps_its_history_hints_reviews_settings_
 
 async def test_a_database_of_version_4_keeps_its_round(brisk_rounds, tmp_path):
     shutil.copy(STORED / "database-v4.sqlite", tmp_path / "stressbot.sqlite")
-    async with playing(data_dir=tmp_path) as played:
+    async with round_driver(data_dir=tmp_path) as played:
         [played.contest] = await played.rounds.store.of_user("t:1")
         played.round, (wrong, *_) = played.contest.round, played.contest.submissions
         rows = played.rounds.standings(played.contest).rows

@@ -18,7 +18,7 @@ from bot.telegram_bot.thread import TelegramThread, message_name
 
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?:\s+|$)")
 # An album, or a long paste that the app has split, arrives as several messages with no end mark.
-_GATHER_SECONDS = 0.8
+GATHER_SECONDS = 0.8
 _SPLIT_CHARACTERS = 3500
 
 
@@ -94,7 +94,7 @@ class Incoming:
             gathered = 0
             while gathered < len(messages):
                 gathered = len(messages)
-                await asyncio.sleep(_GATHER_SECONDS)
+                await asyncio.sleep(GATHER_SECONDS)
             del self._gathering[key]
         await self._route(author.id, sorted(messages, key=lambda each: each.id), context.bot)
 

@@ -87,6 +87,7 @@ def restore_discord_addresses(monkeypatch):
 def quick_progress(monkeypatch):
     for name in ("GROUP_SECONDS", "PRIVATE_SECONDS"):
         monkeypatch.setattr(f"bot.telegram_bot.thread.{name}", 0.1)
+    monkeypatch.setattr("bot.telegram_bot.events.GATHER_SECONDS", 0.3)
 
 
 @pytest.fixture(

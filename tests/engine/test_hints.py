@@ -179,5 +179,7 @@ async def test_a_model_written_reply_is_checked_against_a_package(cpp_backend, m
     models.script["hints"] = [(ROOT / "tests" / "replies" / "skiresort.hints.json").read_text()]
     _write(".env", "STRESSBOT_SEARCH_TESTS=4\nSTRESSBOT_SHRINK_SECONDS=0.01")
     solution = package / "submissions" / "wrong_answer" / "parent_is_smaller.py"
-    printed = json.loads((await invoke("check", solution, "--problem", package, "--explain", "--json"))[1])
+    _write("in.txt", "1\n3\n3 3 4\n2 3\n1 3\n")
+    options = ["--problem", package, "--input", "in.txt", "--seed", 0, "--explain", "--json"]
+    printed = json.loads((await invoke("check", solution, *options))[1])
     assert printed["hints"]["invariant"]["condition"] == "all(1 <= p <= n for p in parent[2:])"

@@ -3,7 +3,8 @@ from textwrap import dedent
 
 import pytest
 
-from sandbox import LANGUAGES, Call, CompileError, Limits, SandboxUnavailable, java
+from sandbox import LANGUAGES, Call, CompileError, Limits, SandboxUnavailable
+from sandbox.languages import java
 
 LIMITS = Limits(20)
 

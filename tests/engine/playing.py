@@ -1,3 +1,0 @@
-from tests.engine.rounds.driver import round_driver as playing
-
-__all__ = ["playing"]
