@@ -210,6 +210,7 @@ NAMES: dict[str, str] = {
     "engine.problems.links:judge_of": "compat.sites",
     "engine.problems.pages:LONGEST_CONTEST": "engine.problems.sites.atcoder",
     "engine.problems.pages:atcoder_contest_end": "engine.problems.sites.atcoder:contest_end",
+    "engine.problems.pasted:find_limits": "engine.problems.limits",
     "engine.problems.reading:Reading": "compat.sites",
     "engine.rounds.bench:Bench": "engine.rounds.grader:Grader",
     "engine.rounds.chores:Chore": "engine.rounds.todo:Todo",

@@ -5,6 +5,7 @@ import re
 from engine.common.errors import Refusal
 from engine.common.texts import clip
 from engine.core.problem import Problem, Sample, check_length, says_interactive
+from engine.problems.limits import TIME_LABEL, find_limits
 
 _NUMBERED = r"(?:\s*#?\s*\d+)?"
 _DECORATION = r"[\s#*:=_-]*"
@@ -24,10 +25,7 @@ OUTPUT = _heading(f"{_NAMED_OUTPUT}|(?:standard )?output|выходные дан
 _AFTER = _heading("notes?|explanations?|constraints|hints?|scoring|примечание|Codeforces \\(c\\).*|→ .*")
 _NOISE = re.compile(r"\s*(?:Copy|Скопировать|```\w*)\s*")
 
-_TIME = re.compile(
-    r"(?:time limit|ограничение по времени|実行時間制限)\D{0,20}(\d+(?:[.,]\d+)?)\s*(ms|milli)?", re.IGNORECASE
-)
-_MEMORY = re.compile(r"(?:memory limit|ограничение по памяти|メモリ制限)\D{0,20}(\d+)\s*([gk])?", re.IGNORECASE)
+_TIME = re.compile(rf"(?:{TIME_LABEL})\D{{0,20}}\d", re.IGNORECASE)
 _FILES = re.compile(
     r"^(?:input|output)(?: file| format)?[\s:]{0,9}(?:\(file )?\w+\.(?:txt|in|out)\)?:?\s*$",
     re.IGNORECASE | re.MULTILINE,
@@ -47,16 +45,6 @@ def letter_of(text: str) -> str | None:
         limit and _LETTER.match(text[: limit.start()].rstrip().rpartition("\n")[2])
     )
     return found[1] if found else None
-
-
-def find_limits(text: str) -> tuple[float | None, int | None]:
-    """Return seconds and megabytes."""
-    seconds = megabytes = None
-    if time := _TIME.search(text):
-        seconds = float(time[1].replace(",", ".")) / (1000 if time[2] else 1)
-    if memory := _MEMORY.search(text):
-        megabytes = int(int(memory[1]) * {"g": 1024, "k": 1 / 1024}.get((memory[2] or "").lower(), 1))
-    return seconds or None, megabytes or None
 
 
 def _restore_exponents(statement: str) -> str:

@@ -10,8 +10,9 @@ from engine.common.texts import clip
 from engine.core.problem import Problem
 from engine.problems.html.markup import plain_text, simplify
 from engine.problems.html.samples import guess_samples, take_samples
+from engine.problems.limits import find_limits
 from engine.problems.parsed import Figure
-from engine.problems.pasted import find_limits, parse_text
+from engine.problems.pasted import parse_text
 
 
 @dataclass(frozen=True)
