@@ -6,6 +6,7 @@ answers for the names that have left it. Nothing here changes what today's names
 
 import pkgutil
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
@@ -23,6 +24,8 @@ _CONCERNED = {
     *(module.rpartition(".")[0] for module in MODULES),
     *(path.partition(":")[0] for path in ATTRIBUTES),
 }
+
+_replaced: dict[tuple[ModuleType, str], list[Any]] = defaultdict(list)
 
 
 def attach(package: str) -> None:
@@ -82,10 +85,15 @@ class _StandIn(ModuleType):
         if name.startswith("__") or f"{self.__name__}.{name}" in MODULES:
             super().__setattr__(name, value)
         else:
-            setattr(*_new_place(self.__name__, name), value)
+            place = _new_place(self.__name__, name)
+            _replaced[place].append(getattr(*place, None))
+            setattr(*place, value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(*_new_place(self.__name__, name))
+        """That is how a mock is undone on an object that seems to inherit the name, so the earlier value returns."""
+        if not _replaced[place := _new_place(self.__name__, name)]:
+            raise AttributeError(name)
+        setattr(*place, _replaced[place].pop())
 
 
 class _StandInLoader(Loader):

@@ -82,6 +82,10 @@ def test_setting_a_name_in_an_old_module_reaches_the_code():
     before = scheduler.TICK_SECONDS
     with mock.patch("engine.rounds.conductor.TICK_SECONDS", 7):
         assert scheduler.TICK_SECONDS == 7
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("engine.rounds.conductor.TICK_SECONDS", 8)
+            assert scheduler.TICK_SECONDS == 8
+        assert scheduler.TICK_SECONDS == 7
     assert before == scheduler.TICK_SECONDS
 
 
