@@ -47,6 +47,13 @@ def raised_exception(run: Run) -> bool:
     return not run.ok and _exception(run.stderr.decode(errors="replace")) is not None
 
 
+def crashed_in_thread(run: Run) -> bool:
+    """People run their code in a thread for its larger stack. An error there leaves the exit code at 0."""
+    return run.ok and bool(
+        run.stderr and _search((x.in_thread for x in _crashes()), run.stderr.decode(errors="replace"))
+    )
+
+
 def out_of_memory(run: Run) -> bool:
     """Whether it reached the box's limit, or its runtime's own."""
     stderr = run.stderr.decode(errors="replace")
@@ -131,7 +138,7 @@ def _exception(stderr: str) -> str | None:
     if error := _error_after_trace(stderr):
         return clip(error, 200)
     found = _error_before_trace(stderr)
-    return found and clip(" ".join(found[0].split()), 200)
+    return found and clip(" ".join(found[found.lastindex or 0].split()), 200)
 
 
 def _error_before_trace(stderr: str) -> re.Match[str] | None:

@@ -10,7 +10,7 @@ from engine.common.concurrency import both, together
 from engine.core.problem import Problem
 from engine.core.result import Verdict
 from engine.judge import rules
-from engine.judge.diagnosis import crash_line
+from engine.judge.diagnosis import crash_line, crashed_in_thread
 from engine.judge.finding import SAMPLE, Answers, Disagreement, Doubt, Finding, Symptom
 from engine.judge.layout import Layout
 from engine.judge.solution import LoadedSolution
@@ -162,14 +162,14 @@ class Judge:
         return {attempt.input for attempt, rejection in zip(attempts, rejections, strict=True) if not rejection}
 
     async def _examine(self, text: str, run: Run, answers: Answers) -> Finding | None:
-        if not run.ok:
-            finding = self._finding(self.solution.symptom(run), text, run, answers)
-            assert finding
-            line = crash_line(run, self.solution.executable.source_name) if finding.verdict is Verdict.RE else None
-            return replace(finding, line=line)
-        actual = run.stdout.decode(errors="replace")
-        by_answer = await self.kit.rule([Attempt(text, actual, answer) for answer in dict.fromkeys(answers.values())])
-        return self._finding(Symptom.OTHER_OUTPUT, text, run, answers, by_answer)
+        actual, different = run.stdout.decode(errors="replace"), dict.fromkeys(answers.values())
+        by_answer = await self.kit.rule([Attempt(text, actual, answer) for answer in different]) if run.ok else []
+        if run.ok and not crashed_in_thread(run):
+            return self._finding(Symptom.OTHER_OUTPUT, text, run, answers, by_answer)
+        finding = self._finding(self.solution.symptom(run), text, run, answers, by_answer)
+        if finding and finding.verdict is Verdict.RE:
+            return replace(finding, line=crash_line(run, self.solution.executable.source_name), detail="")
+        return finding
 
     def _finding(
         self, symptom: Symptom, text: str, run: Run, answers: Answers, by_answer: Sequence[Sequence[Ruling]] = ()

@@ -40,7 +40,9 @@ class Facts:
     symptom: Symptom
     answered_by: Sequence[Source]
     kit_by: Source  # who wrote the kit's first reference
-    rulings: Sequence[Rulings] = ()  # on the solution's output, against each different answer
+    # On the output, against each different answer, if the exit code was 0. A site then looks only at the output, even
+    # where a thread has crashed.
+    rulings: Sequence[Rulings] = ()
     is_near_miss: bool = False  # the output is within MARGIN times the tolerance
     is_answer_long: bool = False  # an answer fills over a quarter of the output limit
 
@@ -78,10 +80,10 @@ def decide(facts: Facts) -> Decision | None:
         return Decision(verdict, Doubt.NO_REFERENCE)
     if verdict is Verdict.OLE and facts.is_answer_long:
         return Decision(verdict, Doubt.LONG_ANSWER)
-    if verdict is not Verdict.WA:
+    if not facts.rulings:
         return Decision(verdict, doubt)
     # Within the tolerance of one reference, though just outside it for another, is right.
-    return None if any(map(is_accepted, facts.rulings)) else Decision(verdict, _doubt_about_output(facts))
+    return None if any(map(is_accepted, facts.rulings)) else Decision(verdict, _doubt_about_output(facts) or doubt)
 
 
 def _doubt_about_output(facts: Facts) -> Doubt | None:

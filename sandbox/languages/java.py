@@ -97,7 +97,8 @@ JAVA = Language(
     setup=Setup(host_paths=("/etc/java-*-openjdk",)),
     sign=r"\bvoid\s+main\s*\(\s*(?:final\s+)?String",
     crashes=Crashes(
-        uncaught=r'(?<=^Exception in thread "main" ).*',
+        uncaught=r'^Exception in thread "[^"\n]*" (.*)',
+        in_thread=r'^Exception in thread "[^"\n]*" .*\n(?:.*\n){0,9}\tat ',
         out_of_memory=r"java\.lang\.OutOfMemoryError: Java heap",
     ),
     insert_assertion=_insert_assertion,

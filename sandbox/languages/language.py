@@ -26,8 +26,9 @@ class Setup:
 class Crashes:
     """How the runtime reports a failure. These are tried on programs of every language, so keep them narrow."""
 
-    uncaught: str = ""  # pattern of an uncaught error's message, which its stack trace follows
+    uncaught: str = ""  # pattern of an uncaught error's message, which its stack trace follows; a group narrows it
     read_uncaught: Callable[[str], str | None] | None = None  # finds that message where it follows the trace instead
+    in_thread: str = ""  # pattern of an error that ended only one thread, so that the exit code may be 0
     frame: str = ""  # pattern that captures a line's number in a trace, unless it is written {source}:12
     innermost_last: bool = False  # the order of such frames
     out_of_memory: str = ""  # pattern of the runtime's own memory limit being reached
@@ -64,6 +65,9 @@ class Language:
     names: Callable[[str], tuple[str, str]] | None = None
     diagnostics: "Diagnostics | None" = None
     setup: Setup = Setup()
+    # Given a source and its compiler's errors, works round one error that sites' compilers do not give, if there is
+    # one. No line may move, and what it returns must not need the same again.
+    adapt: Callable[[str, str], Inserted | None] | None = None
 
     # Recognising
     family: str = ""  # the title that it shares with its other versions, if it has any

@@ -76,6 +76,7 @@ _CPYTHON = Language(
     sign_is_weak=True,
     crashes=Crashes(
         read_uncaught=_read_exception,
+        in_thread=rf"^Exception in thread .*:\n{re.escape(_TRACEBACK)}",
         frame=r'{source}", line (\d+)',
         innermost_last=True,
         missing_library=r"^ModuleNotFoundError: No module named '([\w.]+)'\s*\Z",

@@ -3,13 +3,13 @@
 import asyncio
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from engine.common.concurrency import together
 from engine.common.texts import clip
 from engine.core.kit import ORGANISER, STUDENT, Comparison, Kit, Part
-from engine.judge.diagnosis import describe_ending, raised_exception
+from engine.judge.diagnosis import crashed_in_thread, describe_ending, raised_exception
 from engine.judge.finding import SAMPLE, Source
 from engine.judge.tokens import same_tokens
 from engine.judge.tools.format_client import Checked, FormatClient
@@ -165,6 +165,7 @@ async def consult(reference: Tool, texts: Sequence[str], patience: Patience) -> 
             seconds=patience.seconds_left,
             fresh=patience.fresh,
         )
+        batch = [replace(run, ending=Ending.EXIT_CODE) if crashed_in_thread(run) else run for run in batch]
         runs.update(zip(pending, batch, strict=False))
         if patience.reach is not None and batch[-1].ending in (
             Ending.CPU_TIME,

@@ -45,6 +45,19 @@ def test_an_output(answered_by, kit_by, rulings, is_near_miss, expected):
     assert rules.decide(rules.Facts(Symptom.OTHER_OUTPUT, answered_by, kit_by, rulings, is_near_miss)) == expected
 
 
+@pytest.mark.parametrize(
+    ("answered_by", "rulings", "expected"),
+    [
+        ([MODEL, MODEL], [[NO, NO]], (RE, None)),
+        ([MODEL], [[NO, NO]], (RE, Doubt.ONE_REFERENCE)),
+        ([MODEL, MODEL], [[NO, YES]], (RE, Doubt.SPLIT)),
+        ([MODEL, MODEL], [[NO, NO], [YES, YES]], None),
+    ],
+)
+def test_a_crash_that_leaves_the_exit_code_at_zero_counts_only_if_the_output_is_wrong(answered_by, rulings, expected):
+    assert rules.decide(rules.Facts(Symptom.CRASH, answered_by, MODEL, rulings)) == expected
+
+
 ENDINGS = {
     Symptom.CRASH: (RE, None),
     Symptom.KILLED: (RE, Doubt.HOST),

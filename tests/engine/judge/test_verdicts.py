@@ -215,6 +215,44 @@ async def test_a_crash_names_its_line_in_every_language(docker_backend, name):
     assert (result.outcome, result.verdict, result.input, result.line) == ("counterexample", "RE", "1\n-1\n", 4)
 
 
+def in_a_thread(body):
+    return f"import threading\ndef main():\n    {READ_LIST}    {body}\nthreading.Thread(target=main).start()\n"
+
+
+IN_A_THREAD = {
+    "a.py": (
+        in_a_thread("print(sum(a) if sum(a) >= 0 else [][0])"),
+        "stopped with IndexError: list index out of range",
+    ),
+    "Main.java": (
+        "public class Main { public static void main(String[] args) { new Thread(null, () -> {\n"
+        "var in = new java.util.Scanner(System.in); long s = 0;\n"
+        "for (int n = in.nextInt(); n-- > 0;) s += in.nextLong();\n"
+        "if (s < 0) throw new IllegalStateException();\n"
+        'System.out.println(s); }, "solve", 1 << 26).start(); } }',
+        "stopped with java.lang.IllegalStateException.",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", IN_A_THREAD)
+async def test_an_exception_in_a_thread_is_a_crash(cpp_backend, name):
+    source, words = IN_A_THREAD[name]
+    result = await judged(program(source, name), kit(), input="1\n-1", settings={"shrink_tries": 1})
+    assert (result.outcome, result.verdict, result.line) == ("counterexample", "RE", 4) and words in result.message
+
+
+async def test_a_thread_that_fails_after_the_right_output_or_for_lack_of_a_module_is_not_accused(quick_backend):
+    assert (await judged(in_a_thread("print(sum(a)); [][0]"), kit(), tests=4)).outcome == "none_found"
+    lacking = await judged(in_a_thread("import not_installed"), kit(), tests=4)
+    assert lacking.outcome == "error" and "imports not_installed" in lacking.message
+
+
+async def test_a_reference_whose_thread_fails_gives_no_answer(quick_backend):
+    result = await judged(SUM, kit(ref=IN_A_THREAD["a.py"][0]), input="1\n-1", tests=8)
+    assert result.outcome == "none_found" and "IndexError" in result.message
+
+
 async def test_a_file_is_compiled_under_the_standard_that_it_was_written_for(docker_backend):
     for body, language in (
         ("struct Grid { void operator[](int, int) {} };", "cpp23"),
