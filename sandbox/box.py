@@ -129,6 +129,8 @@ class Box:
         [(header, run)] = await self._exchange(message, _COMPILE_LIMITS, 1)
         lines = run.stderr.decode(errors="replace")
         if run.ending is Ending.EXIT_CODE:
+            if language.adapt and (adapted := language.adapt(source, lines)):
+                return await self.build(language, adapted[0], stem, {**(others or {}), **adapted[1]})
             raise CompileError(lines)
         if not run.ok:
             raise CompileError(

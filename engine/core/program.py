@@ -26,8 +26,9 @@ def find_language(name: str) -> str | None:
 
 def languages_of(filename: str) -> list[Language]:
     """Return the languages that a file of this name may be in, the default first."""
-    suffix = PurePosixPath(filename).suffix.lower()
-    return [language for language in LANGUAGES.values() if suffix in language.suffixes]
+    suffix = PurePosixPath(filename).suffix
+    exact = [language for language in LANGUAGES.values() if suffix in language.suffixes]
+    return exact or [language for language in LANGUAGES.values() if suffix.lower() in language.suffixes]
 
 
 def source_languages(name: str, data: bytes) -> list[str]:
@@ -113,8 +114,9 @@ class Program(BaseModel, frozen=True):
         """
         languages = [LANGUAGES[self.language]]
         if not self.language_chosen:
-            fallbacks = (LANGUAGES[name] for name in languages[0].fallbacks)
-            languages += [each for each in fallbacks if self.suffix in each.suffixes or not languages_of(self.name)]
+            # The letter case of a name may be an accident: SOLUTION.C is more often C++, but can be C.
+            named = languages_of(self.name) + languages_of(self.name.lower())
+            languages += [LANGUAGES[name] for name in languages[0].fallbacks if not named or LANGUAGES[name] in named]
         errors = []
         for language in languages:
             try:

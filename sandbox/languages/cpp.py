@@ -1,6 +1,7 @@
 """C++ and C, compiled by GCC."""
 
 import re
+import zlib
 from dataclasses import replace
 
 from sandbox.languages.assertion import Assertion, Inserted
@@ -68,6 +69,22 @@ RUN set -e; header="$(find /usr/include -name 'stdc++.h' | head -n 1)"; mkdir "$
         "CHECKED_FLAGS": " ".join(CHECKED_FLAGS),
         "CPP_STANDARDS": " ".join(map(str, CPP_STANDARDS)),
     },
+)
+
+# What sites compile and our GCC does not: its error, the directives concerned, and the header that replaces each.
+_DIFFERENCES = (
+    # From GCC 13, the allocator must be declared before the pragma. On other processors, the pragma means nothing.
+    (
+        r"target specific option mismatch|pragma or attribute .target.* is not valid",
+        r"pragma[ \t]+GCC[ \t]+target\b[^/\n]*",
+        "#ifdef __cplusplus\n#include <bits/allocator.h>\n#endif\n#ifdef __x86_64__\nLINE\n#endif\n",
+    ),
+    # glibc still has gets, but hides it from C++14 on.
+    (
+        r"\bgets. (?:was not declared|is not a member)",
+        r"include[ \t]*<(?:bits/stdc\+\+\.h|cstdio|stdio\.h|iostream)>",
+        'LINE\nextern "C" char* gets(char*);\nnamespace std { using ::gets; }\n',
+    ),
 )
 
 _SANITIZER_REPORT = (
@@ -177,6 +194,26 @@ def _why_unportable(source: str) -> str | None:
     return None
 
 
+def _adapt(source: str, errors: str) -> Inserted | None:
+    for error, lines, header in _DIFFERENCES:
+        if re.search(error, errors) and (adapted := _into_headers(source, lines, header))[1]:
+            return adapted
+    return None
+
+
+def _into_headers(source: str, lines: str, header: str) -> Inserted:
+    """Each such line becomes the inclusion of a header that holds it, so that no line moves."""
+    headers: dict[str, str] = {}
+
+    def include(line: re.Match[str]) -> str:
+        text = header.replace("LINE", line[0])
+        name = f"stressbot_{zlib.crc32(text.encode(errors='replace')):x}.h"
+        headers[name] = text
+        return f'#include "{name}"'
+
+    return re.sub(rf"^[ \t]*#[ \t]*(?:{lines})", include, source, flags=re.MULTILINE), headers
+
+
 def _insert_assertion(assertion: Assertion) -> Inserted:
     values = "".join(f", ({expression})" for expression in assertion.watched)
     source = assertion.with_statement(f"++VISITS, stressbot_probe::check(bool({assertion.condition}){values})")
@@ -199,6 +236,7 @@ def _gcc(name: str, title: str, suffixes: tuple[str, ...], echo: str, *compiler:
         echo_program=echo,
         compile_command=command(*PLAIN_FLAGS, *_WARNINGS, "-static"),
         setup=_SETUP,
+        adapt=_adapt,
         includes=r'^[ \t]*#\s*include\s*["<](\w+\.(?:h|hpp))[">]',
         crashes=Crashes(
             uncaught=r"terminate called.*(?:\n\s*what\(\).*)?|Assertion .* failed",
@@ -238,7 +276,7 @@ def _cpp(standard: int) -> Language:
     language = _gcc(
         f"cpp{standard}",
         f"C++{standard}",
-        (".cpp", ".cc", ".cxx", ".c++"),
+        (".cpp", ".cc", ".cxx", ".c++", ".C"),
         "#include <bits/stdc++.h>\nint main() { std::string s; std::cin >> s; std::cout << s; }",
         "g++",
         f"-std=gnu++{standard}",
