@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from compat.subclasses import StandsForBase
 from engine import cluster
 from engine.common.days import Clock
 from engine.core.settings import Settings
@@ -13,16 +14,7 @@ if TYPE_CHECKING:
     import httpx
 
 
-class _StandsForBase(type):
-    """The engine's own objects count as instances of their class's adapter."""
-
-    def __instancecheck__(cls, instance: object) -> bool:
-        return (
-            isinstance(instance, cls.__mro__[1]) if cls.__module__ == __name__ else super().__instancecheck__(instance)
-        )
-
-
-class Context(RoundContext, metaclass=_StandsForBase):
+class Context(RoundContext, metaclass=StandsForBase):
     def __init__(
         self, settings: Settings, database: Database, transport: "httpx.AsyncBaseTransport | None", clock: Clock
     ) -> None:
@@ -30,12 +22,12 @@ class Context(RoundContext, metaclass=_StandsForBase):
         super().__init__(settings, database, transport, clock, executor)
 
 
-class KitDesk(manager.KitManager, metaclass=_StandsForBase):
+class KitDesk(manager.KitManager, metaclass=StandsForBase):
     def __init__(self, context: Context) -> None:
         super().__init__(context.problems, context.library, context.backend)
 
 
-class Preparations(preparations.Preparations, metaclass=_StandsForBase):
+class Preparations(preparations.Preparations, metaclass=StandsForBase):
     def __init__(self, context: Context) -> None:
         super().__init__(
             context.settings,

@@ -1,7 +1,9 @@
 """The solution in its box, and the wording of results, as they were before the rules of evidence had one place."""
 
+from functools import partial
 from typing import NamedTuple, Self
 
+from compat.subclasses import StandsForBase
 from engine.core.program import Program
 from engine.core.result import Result, Verdict
 from engine.judge import rules, wording
@@ -19,17 +21,24 @@ class Breach(NamedTuple):
     doubt: Doubt | None = None
 
 
-class Contestant(LoadedSolution):
+class Contestant(LoadedSolution, metaclass=StandsForBase):
     @classmethod
     async def load(cls, boxes: Boxes, program: Program, seconds: float | None, memory_mb: int | None) -> Self:
         box = await boxes.open()
         return cls(program, box, await program.build(box, "solution"), seconds, memory_mb)
 
     def breach(self, run: Run) -> Breach:
-        symptom = self.symptom(run)
-        decision = rules.decide(rules.Facts(symptom, answered_by=[Source.TRUSTED], kit_by=Source.TRUSTED))
-        assert decision
-        return Breach(decision.verdict, self.describe(symptom, run), decision.doubt)
+        return _breach(self, run)
+
+
+def _breach(solution: LoadedSolution, run: Run) -> Breach:
+    symptom = solution.symptom(run)
+    decision = rules.decide(rules.Facts(symptom, answered_by=[Source.TRUSTED], kit_by=Source.TRUSTED))
+    assert decision
+    return Breach(decision.verdict, solution.describe(symptom, run), decision.doubt)
+
+
+breach = property(lambda solution: partial(_breach, solution))  # for the solutions that the engine loads
 
 
 def conclude(investigation: StressTest) -> Result:

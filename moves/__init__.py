@@ -13,7 +13,7 @@ from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from operator import attrgetter
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from moves.table import ARGUMENTS, ATTRIBUTES, MODULES, NAMES
@@ -54,35 +54,49 @@ def _look_up(module: str, name: str) -> Any:
 
 
 def _add_old_names(module: ModuleType) -> None:
-    vars(module).setdefault("__getattr__", partial(_look_up, module.__name__))
+    if module.__name__ in _OLD_MODULES:
+        module.__class__ = _OldModule
+    else:
+        vars(module).setdefault("__getattr__", partial(_look_up, module.__name__))
     for path, renamed in ATTRIBUTES.items():
         if path.startswith(f"{module.__name__}:"):
-            owner = getattr(module, path.partition(":")[2])
-            for old, new in renamed.items():
-                setattr(owner, old, _old_attribute(owner, new))
+            _add_old_attributes(getattr(module, path.partition(":")[2]), renamed)
 
 
-def _old_attribute(owner: type, new: str) -> object:
+def _add_old_attributes(owner: Any, renamed: dict[str, str]) -> None:
+    methods = {old: new for old, new in renamed.items() if callable(vars(owner).get(new))}
+    for old, new in renamed.items():
+        setattr(owner, old, vars(owner)[new] if old in methods else _property(new))
+
+    def follow_overrides(subclass: type) -> None:
+        """The engine calls the new name, so a subclass's method by the old name must answer to that too."""
+        for old in methods.keys() & vars(subclass).keys():
+            setattr(subclass, methods[old], vars(subclass)[old])
+
+    if methods:
+        owner.__init_subclass__ = classmethod(follow_overrides)
+
+
+def _property(new: str) -> property:
     if ":" in new:  # its adapter is imported only if a program uses it
         adapter = partial(pkgutil.resolve_name, new)
         return property(lambda self: adapter().fget(self), lambda self, value: adapter().fset(self, value))
-    if callable(method := vars(owner).get(new)):
-        return method
     return property(attrgetter(new), lambda self, value: setattr(self, new, value))
 
 
-class _StandIn(ModuleType):
-    """Writes are forwarded too, for programs that set or mock a name in the old module."""
+class _OldModule(ModuleType):
+    """Forwards the names that it has lost. That includes writes, for programs that set or mock one."""
 
     def __getattr__(self, name: str) -> Any:
-        return [each for each in dir(self) if each[0] != "_"] if name == "__all__" else _look_up(self.__name__, name)
-
-    def __dir__(self) -> list[str]:
+        if name != "__all__":
+            return _look_up(self.__name__, name)
         left = [path.partition(":")[2] for path in NAMES if path.startswith(f"{self.__name__}:")]
-        return sorted({*left, *dir(import_module(MODULES[self.__name__]))})
+        moved = vars(import_module(MODULES[self.__name__])) if self.__name__ in MODULES else {}
+        return sorted(each for each in {*vars(self), *left, *moved} if not each.startswith("_"))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name.startswith("__") or f"{self.__name__}.{name}" in MODULES:
+        is_lost = self.__name__ in MODULES or f"{self.__name__}:{name}" in NAMES
+        if not is_lost or name in vars(self) or name.startswith("__") or f"{self.__name__}.{name}" in sys.modules:
             super().__setattr__(name, value)
         else:
             place = _new_place(self.__name__, name)
@@ -91,17 +105,21 @@ class _StandIn(ModuleType):
 
     def __delattr__(self, name: str) -> None:
         """That is how a mock is undone on an object that seems to inherit the name, so the earlier value returns."""
-        if not _replaced[place := _new_place(self.__name__, name)]:
+        if name in vars(self):
+            super().__delattr__(name)
+        elif earlier := _replaced[place := _new_place(self.__name__, name)]:
+            setattr(*place, earlier.pop())
+        else:
             raise AttributeError(name)
-        setattr(*place, _replaced[place].pop())
 
 
 class _StandInLoader(Loader):
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return _StandIn(spec.name)
-
     def exec_module(self, module: ModuleType) -> None:
-        """It holds nothing of its own."""
+        _add_old_names(module)
+
+    def get_code(self, name: str) -> CodeType:
+        """For `python -m`."""
+        return compile(f"import runpy; runpy.run_module({MODULES[name]!r}, run_name='__main__')", name, "exec")
 
 
 class _SourceLoader(SourceFileLoader):

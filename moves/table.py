@@ -234,7 +234,10 @@ NAMES: dict[str, str] = {
     "sandbox.languages:ASAN_OPTIONS": "sandbox.languages.cpp",
     "sandbox.languages:CHECKED_FLAGS": "sandbox.languages.cpp",
     "sandbox.languages:CPP_STANDARDS": "sandbox.languages.cpp",
+    "sandbox.languages:Diagnostics": "sandbox.languages.language",
+    "sandbox.languages:Language": "sandbox.languages.language",
     "sandbox.languages:PLAIN_FLAGS": "sandbox.languages.cpp",
+    "sandbox.languages:SANITIZER_EXIT_CODE": "sandbox.languages.language",
     "sandbox.languages:UBSAN_OPTIONS": "sandbox.languages.cpp",
 }
 
@@ -242,6 +245,7 @@ NAMES: dict[str, str] = {
 ATTRIBUTES: dict[str, dict[str, str]] = {
     "engine.jobs.context:Context": {"labour": "executor", "catalogue": "problems"},
     "engine.judge.judge:Judge": {"contestant": "solution", "jury": "kit", "judge": "test"},
+    "engine.judge.solution:LoadedSolution": {"breach": "compat.judge:breach"},
     "engine.judge.tools.loaded_kit:LoadedKit": {"kit": "data"},
     "engine.problems.readers.reading:Reading": {"judge": "compat.sites:judge"},
     "engine.problems.sites.site:ProblemLink": {"judge": "compat.sites:judge"},

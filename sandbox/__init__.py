@@ -5,7 +5,8 @@ from sandbox.backends.backend import Backend
 from sandbox.backends.choice import BackendName, connect
 from sandbox.box import Box
 from sandbox.errors import CompileError, EngineDown, SandboxError, SandboxUnavailable
-from sandbox.languages import LANGUAGES, SANITIZER_EXIT_CODE, Language
+from sandbox.languages import LANGUAGES
+from sandbox.languages.language import SANITIZER_EXIT_CODE, Language
 from sandbox.runs import MAX_RUN_MEMORY_MB, Call, Ending, Executable, Limits, Run
 
 moves.attach(__name__)

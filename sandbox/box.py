@@ -9,7 +9,8 @@ from importlib.resources import files
 from typing import Any, Protocol
 
 from sandbox.errors import CompileError, SandboxError, SandboxUnavailable
-from sandbox.languages import Language, setups
+from sandbox.languages import setups
+from sandbox.languages.language import Language
 from sandbox.runner import wire
 from sandbox.runs import BOX_DISK_MB, MAX_RUN_MEMORY_MB, MIB, STACK_MB, Call, Ending, Executable, Limits, Run
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from sandbox.languages import Language
+from sandbox.languages.language import Language
 
 MIB = 1 << 20
 

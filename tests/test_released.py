@@ -56,8 +56,11 @@ assert engine.errors.Refusal is engine.Refusal and engine.kits.kit.Part is engin
 import engine.inference.layouts
 from engine import health
 from engine.texts import *
-from engine.jobs import Job
+from engine.jobs import *
+from engine.problems.links import *
+from sandbox.languages import *
 from bot.commands import Command
+assert JobQueue and Link and parse_link and PLAIN_FLAGS and Diagnostics
 from bot.cli import check, app
 assert clip("abc", 2) == "a…" and health.checks and engine.inference.infer_formats and Job is engine.Job
 """
@@ -89,14 +92,35 @@ def test_setting_a_name_in_an_old_module_reaches_the_code():
     assert before == scheduler.TICK_SECONDS
 
 
+def test_so_does_setting_a_name_that_has_left_a_module_which_still_exists():
+    from engine.jobs.queue import Job
+
+    with mock.patch("engine.jobs.new_job_id", lambda: "mine"):
+        assert Job(None).id == "mine"
+    assert Job(None).id != "mine"
+
+
+def test_an_old_module_still_runs_as_a_program():
+    pdf = shared("pages/pdf").glob("*.pdf")
+    content = min(pdf, key=lambda path: path.stat().st_size).read_bytes()
+    old, new = (
+        subprocess.run([sys.executable, "-m", module, "text"], input=content, capture_output=True, check=True).stdout
+        for module in ("engine.problems.pdf_tool", MODULES["engine.problems.pdf_tool"])
+    )
+    assert old == new != b""
+
+
 async def test_a_released_program_that_judges_a_solution_by_hand(engine):
     from engine.kits.jury import Jury, Patience
     from engine.kits.kit import Kit
     from engine.kits.loading import Boxes
+    from engine.stress.confirming import fail_afresh
     from engine.stress.contestant import Breach, Contestant
     from engine.stress.investigation import Investigation, Plan
     from engine.stress.trial import Trial
     from engine.stress.wording import conclude, failure
+
+    from engine.judge.solution import LoadedSolution
 
     async with Boxes(await engine.sandbox()) as boxes:
         jury = await Jury.load(boxes, kit=Kit(parts=[kit()]))
@@ -111,6 +135,17 @@ async def test_a_released_program_that_judges_a_solution_by_hand(engine):
         [run] = await contestant.run(["x\n"], Patience(time.monotonic()))
         what = "stopped with ValueError: invalid literal for int() with base 10: 'x'"
         assert contestant.breach(run) == Breach("RE", what, None)
+
+        made_by_the_engine = await LoadedSolution.for_problem(boxes, program(ABS_SUM), None, 1)
+        assert isinstance(made_by_the_engine, Contestant) and made_by_the_engine.breach(run).what == what
+
+        class Noting(Trial):
+            async def judge(self, texts, *arguments):
+                noted.extend(texts)
+                return await super().judge(texts, *arguments)
+
+        noted = []
+        assert await fail_afresh(Noting(contestant, jury, None), "1\n-2\n", None) and noted == ["1\n-2\n"]
 
         plan = Plan(0, 60, 60, time.monotonic() + 600, own_input="1\n-2\n", shrink_tries=1)
         investigation = Investigation(trial=trial, boxes=boxes, plan=plan, report=lambda _: None)

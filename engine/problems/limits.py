@@ -1,7 +1,7 @@
 """The time and memory limits in a statement's text.
 
-A limit that is read too low gets a correct solution accused, while an unknown one is only generous. So a limit needs its
-label, a unit and a plausible size, and of several the largest counts.
+A limit that is read too low gets a correct solution accused. So a limit needs its label,
+a unit and a plausible size, and of several the largest counts.
 """
 
 import re

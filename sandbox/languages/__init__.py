@@ -1,9 +1,7 @@
 """The languages that a box can run. Each module holds all that we know of one; `language.py` is their interface."""
 
 from sandbox.languages import cpp, go, java, python, rust
-from sandbox.languages.language import SANITIZER_EXIT_CODE, Diagnostics, Language, Setup
-
-__all__ = ["LANGUAGES", "SANITIZER_EXIT_CODE", "Diagnostics", "Language"]
+from sandbox.languages.language import Setup
 
 # Where several languages share a suffix, the first is its default.
 LANGUAGES = {
