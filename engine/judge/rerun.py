@@ -33,6 +33,7 @@ async def confirm(plain: Judge, checked: CheckedJudge | None, finding: Finding) 
     doubt = rules.doubt_after_rerun(finding, is_valid, again)
     if again is None:
         return replace(finding, doubt=doubt)
+    again = replace(again, doubt=doubt)
     if again.verdict is Verdict.UB:
         [run] = await plain.solution.run([again.input], Patience(time.monotonic()))
         again = replace(again, actual=run.stdout.decode(errors="replace"))
