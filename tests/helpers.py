@@ -184,6 +184,13 @@ async def eventually(condition, seconds=60):
     return found
 
 
+async def until_status(job, words):
+    async for status in job.progress():
+        if words in status:
+            return
+    pytest.fail(f"The job ended before {words!r}: {(await job.result()).message}")
+
+
 def descendants(pid):
     found = set()
     for listing in Path(f"/proc/{pid}/task").glob("*/children"):

@@ -26,6 +26,7 @@ from tests.helpers import (
     request,
     result_of,
     sides,
+    until_status,
 )
 
 ADDRESS = os.environ.get("TEST_TEMPORAL_ADDRESS")
@@ -50,13 +51,6 @@ async def cluster(docker_backend, tmp_path):
 
         yield shared | {"worker_silence_seconds": 4}, start_worker
     assert not (tmp_path / "worker").exists()
-
-
-async def until_status(job, words):
-    async for status in job.progress():
-        if words in status:
-            return
-    pytest.fail(f"It ended first: {(await job.result()).message}")
 
 
 async def test_a_job_outlives_its_worker_and_can_be_cancelled(cluster):

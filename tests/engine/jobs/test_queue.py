@@ -8,6 +8,7 @@ from engine.jobs.groups import Groups
 from engine.jobs.queue import JobQueue
 from engine.jobs.quotas import Account, Quotas
 from storage import Database, StorageError
+from tests.helpers import until_status
 
 NOON = 20_000 * 86_400 + 12 * 3600
 
@@ -34,13 +35,6 @@ def ending_in(outcome):
 async def endless(job):
     job.report("working")
     await asyncio.Event().wait()
-
-
-async def wait_for_status(job, wanted):
-    async for status in job.progress():
-        if wanted in status:
-            return
-    pytest.fail(f"the job ended before {wanted!r}")
 
 
 async def test_only_answers_count_against_the_day_and_the_count_outlives_the_process(database):
@@ -83,11 +77,11 @@ async def test_a_groups_quota_holds_under_concurrent_requests_and_only_there(dat
 async def test_jobs_wait_their_turn_and_cancelling_is_free_only_before_the_start(database):
     queue = queue_of(database, workers=1)
     running, second, third = [await queue.submit(endless, Account(user)) for user in ("ann", "bob", "cy")]
-    await wait_for_status(third, "place 2")
+    await until_status(third, "place 2")
     second.cancel()
-    await wait_for_status(third, "place 1")
+    await until_status(third, "place 1")
     running.cancel()
-    await wait_for_status(third, "working")
+    await until_status(third, "working")
     await queue.close()
 
     assert [(await job.result()).message[:12] for job in (running, second, third)] == ["Cancelled."] * 2 + [
@@ -105,7 +99,7 @@ async def test_users_take_turns_however_many_jobs_one_has_sent(database):
         return Result(outcome=Outcome.NONE_FOUND, headline="")
 
     jobs = [await queue.submit(work, Account(user)) for user in "aaaaaabbc"]
-    await wait_for_status(jobs[-1], "place 2")
+    await until_status(jobs[-1], "place 2")
     gate.set()
     await asyncio.gather(*(job.result() for job in jobs))
     assert "".join(order) == "abcabaaaa"
